@@ -7,16 +7,14 @@ is left out: with many more rows than variables, dropping the small weights at t
 """
 
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from functools import cache, cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
-from threadpoolctl import ThreadpoolController
 
 from factorbook.engine.factor import Floats
 from factorbook.engine.graph import Edge, Graph
+from factorbook.engine.learning.lagrangian import Lagrangian, acyclicity, squared_error
 from factorbook.errors import FactorbookError, TooLarge
 
 ROUNDS = 14
@@ -33,31 +31,36 @@ class Round:
     names: tuple[str, ...]
     covariance: Floats  # all that the loss needs of the data
     weights: Floats
+    h: float
     rho: float = 0
     alpha: float = 0
+    earlier: Floats | None = None  # the weights that this round started from
 
     @classmethod
+    @np.errstate(over="ignore", invalid="ignore")
     def first(cls, columns: Mapping[str, ArrayLike], standardise: bool = False) -> "Round":
         """With no penalty, each variable is simply regressed on all the others."""
         covariance = _covariance(columns, standardise)
         weights = np.zeros_like(covariance)
         for j, others in enumerate(~np.eye(len(weights), dtype=bool)):
-            among = covariance[np.ix_(others, others)]
+            among = covariance[others][:, others]
             weights[others, j] = np.linalg.lstsq(among, covariance[others, j])[0]
-        return cls(tuple(columns), covariance, weights)
+        return cls(tuple(columns), covariance, weights, acyclicity(weights)[0])
 
     def next(self) -> "Round":
         alpha = self.alpha + self.rho * self.h if self.rho else 0
         rho = self.rho * GROWTH or FIRST_RHO * float(self.covariance.diagonal().min())
-        # The unpenalised weights can be large enough to overflow h, so they are a poor start.
-        start = self.weights if self.rho else np.zeros_like(self.weights)
-        weights = _minimise(start, self.covariance, rho, alpha)
-        return Round(self.names, self.covariance, weights, rho, alpha)
+        starts = self._starts()
+        best = Lagrangian(self.covariance, rho, alpha).minimise(*starts)
+        return Round(self.names, self.covariance, best.weights, best.h, rho, alpha, starts[0])
 
-    @cached_property
-    def h(self) -> float:
-        with _one_thread():
-            return acyclicity(self.weights)[0]
+    def _starts(self) -> list[Floats]:
+        """These weights, and a guess: that those which shrank will shrink by as much again."""
+        if self.earlier is None:  # the unpenalised weights can be large enough to overflow h
+            return [np.zeros_like(self.weights)]
+        shrank = np.abs(self.weights) < np.abs(self.earlier)
+        ratios = np.divide(self.weights, self.earlier, out=np.ones(shrank.shape), where=shrank)
+        return [self.weights, self.weights * np.abs(ratios)]
 
     @property
     def loss(self) -> float:
@@ -65,7 +68,7 @@ class Round:
 
     def arrows(self, threshold: float = THRESHOLD) -> tuple[Edge, ...]:
         """Those whose weight is larger than the threshold. They may form cycles."""
-        large = np.argwhere(np.abs(self.weights) > threshold)
+        large = np.argwhere(np.abs(self.weights) > threshold).tolist()
         return tuple((self.names[i], self.names[j]) for i, j in large)
 
     def graph(self, threshold: float = THRESHOLD) -> Graph:
@@ -77,55 +80,6 @@ def notears(columns: Mapping[str, ArrayLike], standardise: bool = False) -> Iter
     yield (current := Round.first(columns, standardise))
     for _ in range(ROUNDS):
         yield (current := current.next())
-
-
-@np.errstate(over="ignore", invalid="ignore")
-def acyclicity(weights: Floats) -> tuple[float, Floats]:
-    """h(W), and its gradient. Past what a float can hold, h is infinite."""
-    from scipy.linalg import expm
-
-    walks = expm(weights * weights)
-    if not np.isfinite(walks).all():
-        return np.inf, np.zeros_like(weights)
-    return max(float(np.trace(walks)) - len(weights), 0.0), 2 * weights * walks.T
-
-
-def squared_error(weights: Floats, covariance: Floats) -> tuple[float, Floats]:
-    """Half the mean of |x − xW|² over the rows, and its gradient."""
-    rest = np.eye(len(weights)) - weights
-    spread = covariance @ rest
-    return max(float((rest * spread).sum()) / 2, 0.0), -spread
-
-
-def _minimise(start: Floats, covariance: Floats, rho: float, alpha: float) -> Floats:
-    from scipy.optimize import minimize
-
-    weights, free = np.zeros_like(start), ~np.eye(len(start), dtype=bool)
-    unit = covariance.diagonal().min()  # so that one tolerance serves for data of any size
-
-    @np.errstate(over="ignore", invalid="ignore")
-    def objective(entries: Floats) -> tuple[float, Floats]:
-        weights[free] = entries
-        (loss, loss_slope), (h, h_slope) = squared_error(weights, covariance), acyclicity(weights)
-        slope = loss_slope + (alpha + rho * h) * h_slope
-        return (loss + (alpha + rho * h / 2) * h) / unit, slope[free] / unit
-
-    if free.any():
-        with _one_thread():
-            weights[free] = minimize(objective, start[free], jac=True, method="L-BFGS-B").x
-    return weights
-
-
-def _one_thread() -> AbstractContextManager[object]:
-    """scipy's BLAS shares out even tiny matrices, and on a busy machine then waits for long."""
-    return _thread_pools().limit(limits=1, user_api="blas")  # type: ignore[no-any-return]
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  the controller sees only what is already loaded
-
-    return ThreadpoolController()
 
 
 def _covariance(columns: Mapping[str, ArrayLike], standardise: bool) -> Floats:

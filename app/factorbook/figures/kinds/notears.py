@@ -1,9 +1,9 @@
 """NOTEARS, round by round, on rows drawn from a linear-Gaussian network."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from math import sqrt
 from typing import Literal
 
-import numpy as np
 from pydantic import Field
 
 from factorbook.draw.plot import Axis, Plot, Series
@@ -18,7 +18,7 @@ from factorbook.figures.options import Seed
 from factorbook.figures.rewired import rewired
 from factorbook.figures.stepper import Stepped, StepState
 
-MOST_VARIABLES = 12
+MOST_VARIABLES, LIGHT_VARIABLES = 12, 5
 LOWEST_H, HIGHEST_H = 1e-8, 1e2  # on the plot
 
 
@@ -32,7 +32,6 @@ class Notears(Stepped[NotearsState]):
     kind = "notears"
     title = "NOTEARS"
     State = NotearsState
-    heavy = True
 
     @property
     def network(self) -> GaussianNetwork:
@@ -44,6 +43,10 @@ class Notears(Stepped[NotearsState]):
         check_size(self.kind, len(self.network.variables), MOST_VARIABLES)
         return state
 
+    @cached_property
+    def heavy(self) -> bool:
+        return len(self.graph.nodes) > LIGHT_VARIABLES
+
     def last_step(self, state: NotearsState) -> int:
         return ROUNDS
 
@@ -51,13 +54,17 @@ class Notears(Stepped[NotearsState]):
         return state.but(seed=state.seed + 1)
 
     def view_step(self, state: NotearsState) -> View:
-        rounds = [_round(self.network, state.but(step=step)) for step in range(state.step + 1)]
+        rounds = [
+            _round(self.network, state.count, state.seed, state.units, i)
+            for i in range(state.step + 1)
+        ]
         now, true = rounds[-1], self.graph.edges
+        arrows = now.arrows()
         return {
             "now": now,
-            "found": rewired(self.picture, now.arrows()),
+            "found": rewired(self.picture, arrows),
             "given": rewired(self.picture, true),
-            "edges": {edge: "open" for edge in now.arrows() if edge not in true},
+            "edges": {edge: "open" for edge in arrows if edge not in true},
             "threshold": THRESHOLD,
             "truth": self._true_weights(state),
             "comparison": self._comparison(now),
@@ -66,14 +73,17 @@ class Notears(Stepped[NotearsState]):
 
     def _true_weights(self, state: NotearsState) -> dict[tuple[str, str], float]:
         """In the units of the data."""
-        deviations = dict.fromkeys(self.graph.nodes, 1.0)
-        if state.units == "standard":
-            deviations = {name: np.sqrt(row[1]) for name, row in self.network.posterior().items()}
+        raw = state.units == "raw"
+        deviations = dict.fromkeys(self.graph.nodes, 1.0) if raw else self._deviations
         return {
             (parent, child): weight * deviations[parent] / deviations[child]
             for child, factor in self.network.gaussians.items()
             for parent, weight in zip(factor.parents, factor.weights, strict=True)
         }
+
+    @cached_property
+    def _deviations(self) -> dict[str, float]:
+        return {name: sqrt(row[1]) for name, row in self.network.posterior().items()}
 
     def _comparison(self, now: Round) -> Comparison | None:
         try:
@@ -83,10 +93,10 @@ class Notears(Stepped[NotearsState]):
 
 
 @lru_cache(maxsize=1024)
-def _round(network: GaussianNetwork, state: NotearsState) -> Round:
-    if state.step:
-        return _round(network, state.but(step=state.step - 1)).next()
-    return Round.first(network.sample(state.count, state.seed), state.units == "standard")
+def _round(network: GaussianNetwork, count: int, seed: int, units: str, step: int) -> Round:
+    if step:
+        return _round(network, count, seed, units, step - 1).next()
+    return Round.first(network.sample(count, seed), units == "standard")
 
 
 def _plot(hs: list[float]) -> Plot:
