@@ -1,3 +1,4 @@
+from collections import Counter
 from itertools import islice, product
 
 import numpy as np
@@ -5,8 +6,9 @@ import pytest
 
 from factorbook import FactorbookError, Graph, ImpossibleEvidence, load
 from factorbook.bundled import CONTENT
-from factorbook.engine.learning import completion, em, tables
+from factorbook.engine.learning import completion, em, row_tree, tables
 from factorbook.engine.learning.data import EMPTY, Data
+from factorbook.engine.learning.entries import Entries, logarithms
 from tests import oracles
 
 LAWN = load(CONTENT / "models/lawn.yaml")
@@ -28,9 +30,15 @@ def test_learned_tables_approach_the_true_ones(seed):
     assert np.abs(oracles.joint(many) - oracles.joint(LAWN)).max() < 0.005
 
 
+@pytest.fixture(params=["listed", "on a clique tree"])
+def either_e_step(request, monkeypatch):
+    if request.param != "listed":
+        monkeypatch.setattr(completion, "MOST_LISTED", 0)
+        monkeypatch.setattr(row_tree, "BATCH_CELLS", 500)
+
+
 @pytest.mark.parametrize("seed", range(12))
-def test_the_e_step_equals_enumeration(seed, monkeypatch):
-    monkeypatch.setattr(completion, "BATCH_CELLS", 500)
+def test_the_e_step_equals_enumeration(seed, either_e_step):
     model = oracles.random_bayesian_network(seed, count=5, zeros=0.3)
     data = Data.drawn(model, 40, seed).with_gaps(0.4, seed)
     joint, expected, likelihood = oracles.joint(model), 0, 0
@@ -45,6 +53,36 @@ def test_the_e_step_equals_enumeration(seed, monkeypatch):
     for family, counts in first.counts.items():
         axes = [model.graph.index[name] for name in family]
         assert counts == pytest.approx(np.einsum(expected, range(5), axes))
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_guess_at_an_empty_cell_is_its_posterior(seed, either_e_step):
+    model = oracles.random_bayesian_network(seed, count=5, zeros=0.3)
+    data = Data.drawn(model, 5, seed).with_gaps(0.5, seed)
+    entries = Entries(model.graph, data)
+    guesses = completion.completer(entries, data).marginals(logarithms(entries.of(model)))
+    for row in range(len(data)):
+        codes = {name: column[row] for name, column in data.columns.items()}
+        seen = {name: model.variables[name][i] for name, i in codes.items() if i != EMPTY}
+        for name, marginal in model.posterior(seen).items():
+            assert guesses[name][row] == pytest.approx(marginal)
+
+
+def test_a_long_row_does_not_round_to_zero(either_e_step):
+    variables = {f"v{i}": COIN["coin"] for i in range(800)}
+    data = Data(variables, {name: [0, 1] for name in variables}).hiding(["v0"])
+    model = em.uniform_start(Graph(tuple(variables), ()), data)
+    assert em.log_likelihood(model, data) == pytest.approx(-2 * 799 * np.log(3))
+
+
+@pytest.mark.parametrize("width", [2, 31, 32, 60])
+def test_distinct_rows_are_counted_however_long(width):
+    table = np.random.default_rng(0).integers(-1, 3, (6, width))[[0, 1, 0, 2, 3, 4, 5, 0, 5]]
+    names = [f"v{i}" for i in range(width)]
+    data = Data(dict.fromkeys(names, COIN["coin"]), dict(zip(names, table.T, strict=True)))
+    rows, repeats = data.distinct()
+    found = zip(zip(*rows.columns.values(), strict=True), repeats, strict=True)
+    assert dict(found) == Counter(map(tuple, table))
 
 
 @pytest.mark.parametrize(("seed", "prior"), list(product(range(6), (0, 0.5, 10))))
@@ -70,7 +108,7 @@ def test_em_recovers_the_tables_from_half_the_cells():
     assert tables.table_error(run[-1].model, LAWN) < 0.01
 
 
-def test_an_impossible_row_has_no_likelihood_and_em_says_so():
+def test_an_impossible_row_has_no_likelihood_and_em_says_so(either_e_step):
     data = Data(COIN, {"coin": [0, 2, EMPTY]})
     model = tables.fit(Graph(("coin",), ()), data.rows(slice(1)))
     for rows in (data, data.rows(slice(1, 2))):

@@ -1,85 +1,83 @@
-"""The E step, for many rows at once.
+"""The E step: share each row of data among the ways to fill in its empty cells.
 
-Treat the number of the row as one more variable, which every clique holds. Each column of data is
-then a factor that rules out the states which disagree with it, and one pass up the clique tree and
-one pass down give every row's posterior.
+Where those completions are few, they are simply listed. Otherwise a clique tree sums over them.
 """
+
+from functools import cached_property
 
 import numpy as np
 
-from factorbook.engine.clique_tree import Clique, CliqueTree
-from factorbook.engine.discrete import BayesianNetwork
-from factorbook.engine.factor import Factor, Floats, Ints
+from factorbook.engine.factor import Floats, Ints
 from factorbook.engine.learning.data import EMPTY, Data
-from factorbook.engine.learning.tables import Counts, Family, check_states
-from factorbook.engine.sum_product import certain_states, collect, project
+from factorbook.engine.learning.entries import Entries
+from factorbook.engine.learning.row_tree import RowTree
 
-ROW = "\0row"  # no variable's name
-BATCH_CELLS = 1_000_000  # in the tree, for all the rows of one batch
+MOST_LISTED = 1_000_000  # completions times tables
+_TINY = np.finfo(float).min
 
 
-class Completer:
-    """Ready for these data and any tables on this model's graph. Equal rows are done once."""
+class Listing:
+    """Every completion of every row. Those of one row lie together."""
 
-    def __init__(self, model: BayesianNetwork, data: Data):
-        check_states(model, data)
-        self.tree = model.clique_tree
-        self.rows, self.repeats = data.distinct()
-        self.cost = self.tree.cost * len(self.rows)
-        self._size = max(BATCH_CELLS // self.tree.cost, 1)
-        self._homes = tuple(home + 1 for home in self.tree.homes) * 2  # tables, then columns
+    def __init__(self, entries: Entries, rows: Data, repeats: Ints):
+        self.entries, self._repeats = entries, repeats.astype(float)
+        self._source, self._completed = _completions(rows, entries)
+        self._firsts = np.searchsorted(self._source, np.arange(len(rows)))
+        self._used = entries.used_by(self._completed)
+        self.cost = self._used.size
 
-    def expected_counts(self, model: BayesianNetwork) -> tuple[Counts, float]:
-        """For each family, the sum of the rows' posteriors; and the log likelihood."""
-        counts, likelihood = {t.scope: np.zeros(t.table.shape) for t in model.factors}, 0.0
-        for first in range(0, len(self.rows), self._size):
-            batch = slice(first, first + self._size)
-            posteriors, logs = self.posteriors(model, self.rows, batch)
-            for family, posterior in posteriors.items():
-                counts[family] += posterior @ self.repeats[batch]
-            likelihood += float(logs @ self.repeats[batch])
-        return counts, likelihood
+    def expected_counts(self, logs: Floats) -> tuple[Floats, float]:
+        """For each entry, the rows' shares in it; and the log likelihood."""
+        weights, totals, peaks = self._weights(logs)
+        if not totals.all():
+            return np.zeros(len(logs)), -np.inf
+        weights *= (self._repeats / totals).take(self._source)
+        shares = weights[None].repeat(len(self._used), axis=0)
+        counts = np.bincount(self._used.ravel(), shares.ravel(), len(logs))
+        return np.asarray(counts), float(self._repeats.dot(np.log(totals) + peaks))
 
-    def marginals(self, model: BayesianNetwork, data: Data) -> dict[str, Floats]:
+    def marginals(self, logs: Floats) -> dict[str, Floats]:
         """p(variable | row), with a line for each row."""
-        posteriors = self.posteriors(model, data)[0].items()
-        return {f[-1]: project(table, (*f, ROW), (ROW, f[-1])) for f, table in posteriors}
+        weights, totals, _ = self._weights(logs)
+        shares = (weights / totals.take(self._source))[:, None]
+        return {name: np.add.reduceat(shares * is_, self._firsts) for name, is_ in self._is.items()}
 
-    def posteriors(
-        self, model: BayesianNetwork, data: Data, batch: slice = slice(None)
-    ) -> tuple[dict[Family, Floats], Floats]:
-        """p(family | row), with the rows on the last axis, and log p(row)."""
-        seen = [_seen(name, data.columns[name][batch], n) for name, n in model.sizes.items()]
-        tree = self._with_rows(seen[0].table.shape[-1])
-        certain = certain_states(model.sizes)
-        factors = [factor.reduce(certain) for factor in (*model.factors, *seen)]
-        collected = collect(tree, factors, {})
-        beliefs = _beliefs(tree, collected.conditionals)
-        posteriors = {
-            family: project(beliefs[home], tree.cliques[home].scope, (*family, ROW))
-            for family, home in zip(model.scopes, tree.homes, strict=False)
-        }
-        return posteriors, collected.conditionals[0] + collected.log_total
+    def _weights(self, logs: Floats) -> tuple[Floats, Floats, Floats]:
+        """Each completion's probability, and each row's, over that of the row's likeliest; and the
+        logarithm of that. Without the division, a long row would round to zero."""
+        joint = np.add.reduce(logs.take(self._used))
+        peaks = np.maximum(np.maximum.reduceat(joint, self._firsts), _TINY)
+        weights = np.exp(joint - peaks.take(self._source))
+        return weights, np.asarray(np.bincount(self._source, weights)), peaks
 
-    def _with_rows(self, count: int) -> CliqueTree:
-        """The tree, hung from a new root that holds only the row."""
-        cliques = (
-            Clique(each.own, (*each.separator, ROW), 0 if each.parent is None else each.parent + 1)
-            for each in self.tree.cliques
-        )
-        sizes = {**self.tree.sizes, ROW: count}
-        return CliqueTree((Clique((ROW,), (), None), *cliques), self._homes, sizes)
+    @cached_property
+    def _is(self) -> dict[str, Floats]:
+        """[completion, state]: whether the variable has that state."""
+        columns, sizes = self._completed.columns, self._completed.sizes
+        return {n: columns[n][:, None] == np.arange(sizes[n]) for n in self.entries.variables}
 
 
-def _seen(name: str, column: Ints, size: int) -> Factor:
-    return Factor((name, ROW), (column == np.arange(size)[:, None]) | (column == EMPTY))
+Completer = Listing | RowTree
 
 
-def _beliefs(tree: CliqueTree, conditionals: tuple[Floats, ...]) -> list[Floats]:
-    """p(clique | row), from the root down."""
-    beliefs = [np.ones(tree.sizes[ROW])]
-    for clique, logs in zip(tree.cliques[1:], conditionals[1:], strict=True):
-        assert clique.parent is not None
-        above = tree.cliques[clique.parent].scope
-        beliefs.append(np.exp(logs) * project(beliefs[clique.parent], above, clique.separator))
-    return beliefs
+def completer(entries: Entries, rows: Data, repeats: Ints | None = None) -> Completer:
+    """Ready for any tables. Each of the rows stands for so many `repeats`."""
+    repeats = np.ones(len(rows), int) if repeats is None else repeats
+    ways = np.ones(len(rows))
+    with np.errstate(over="ignore"):
+        for name in entries.variables:
+            ways[rows.columns[name] == EMPTY] *= rows.sizes[name]
+        few = 0 < ways.sum() * len(entries.variables) <= MOST_LISTED
+    return (Listing if few else RowTree)(entries, rows, repeats)
+
+
+def _completions(rows: Data, entries: Entries) -> tuple[Ints, Data]:
+    """The row that each came from, and the completions. Each empty cell in turn splits its row."""
+    source = np.arange(len(rows))
+    table = np.array([rows.columns[name] for name in entries.variables])
+    for i, name in enumerate(entries.variables):
+        if (empty := table[i] == EMPTY).any():
+            copies = np.where(empty, rows.sizes[name], 1)
+            source, table = source.repeat(copies), table.repeat(copies, axis=1)
+            table[i, table[i] == EMPTY] = np.tile(np.arange(rows.sizes[name]), empty.sum())
+    return source, Data(entries.variables, dict(zip(entries.variables, table, strict=True)))

@@ -1,7 +1,9 @@
 """Data: a column for each variable and a row for each case, with some cells perhaps empty."""
 
 from collections.abc import Collection, Mapping, Sequence
+from copy import copy
 from functools import cached_property
+from math import prod
 
 import numpy as np
 from frozendict import frozendict
@@ -47,28 +49,34 @@ class Data:
         return sum(int(np.count_nonzero(column == EMPTY)) for column in self.columns.values())
 
     def rows(self, which: slice | np.ndarray) -> "Data":
-        return Data(self.variables, {name: column[which] for name, column in self.columns.items()})
+        return self._with({name: column[which] for name, column in self.columns.items()})
 
     def complete(self) -> "Data":
         """Only the rows with no empty cell."""
         return self.rows(np.all([column != EMPTY for column in self.columns.values()], axis=0))
 
     def hiding(self, names: Collection[str]) -> "Data":
-        blank = {name: np.full(self.count, EMPTY) for name in names}
-        return Data(self.variables, {**self.columns, **blank})
+        self._check_names(names)
+        blank = {name: np.full_like(self.columns[name], EMPTY) for name in names}
+        return self._with({**self.columns, **blank})
 
     def with_gaps(self, share: float, seed: Seed = None) -> "Data":
         """Rub out each cell with this probability. The first rows' gaps ignore how many follow."""
         if not 0 <= share <= 1:
             raise FactorbookError(f"The share of empty cells lies between 0 and 1, not at {share}.")
         gaps = share > generator(seed).random((self.count, len(self.columns))).T
-        rubbed = np.where(gaps, EMPTY, list(self.columns.values()))
-        return Data(self.variables, dict(zip(self.columns, rubbed, strict=True)))
+        columns = zip(self.columns.items(), gaps, strict=True)
+        return self._with({name: np.where(gap, EMPTY, column) for (name, column), gap in columns})
 
     def distinct(self) -> tuple["Data", Ints]:
         """Each different row once, and how often it occurs."""
         table = np.stack(list(self.columns.values()), axis=1)
-        whole_rows = table.view(f"V{table.strides[0]}").ravel()
+        radices = [size + 1 for size in self.sizes.values()]
+        if prod(radices) < 2**63:  # a row then fits in one number, and numbers sort far quicker
+            numbers = (table + np.int64(1)) @ np.cumprod([1, *radices[:-1]])
+            whole_rows = numbers.astype(np.min_scalar_type(prod(radices)))
+        else:
+            whole_rows = table.view(f"V{table.strides[0]}").ravel()
         _, firsts, repeats = np.unique(whole_rows, return_index=True, return_counts=True)
         return self.rows(firsts), repeats
 
@@ -92,6 +100,15 @@ class Data:
         """How many rows have each assignment, with an axis for each variable."""
         tally = np.bincount(self.cells(scope), minlength=cells(scope, self.sizes))
         return tally.reshape(self.shape(scope))
+
+    def _with(self, columns: Mapping[str, Ints]) -> "Data":
+        """Columns made from these need no checking."""
+        data = copy(self)
+        vars(data).pop("empty_cells", None)
+        for column in columns.values():
+            column.flags.writeable = False
+        data.columns, data.count = frozendict(columns), len(next(iter(columns.values())))
+        return data
 
     def _check_names(self, names: Collection[str]) -> None:
         for name in names:

@@ -28,10 +28,16 @@ def count(graph: Graph, data: Data) -> Counts:
 
 
 def from_counts(variables: Variables, counts: Counts, prior: float = 0) -> BayesianNetwork:
+    check_prior(prior)
+    tables = [
+        Factor(family, normalised_rows(np.add(table, prior))) for family, table in counts.items()
+    ]
+    return BayesianNetwork({family[-1]: variables[family[-1]] for family in counts}, tables)
+
+
+def check_prior(prior: float) -> None:
     if not isinstance(prior, Real) or not 0 <= prior <= MAX_PRIOR:
         raise FactorbookError(f"The prior is a pseudocount from 0 to {MAX_PRIOR:g}, not {prior!r}.")
-    tables = [Factor(family, normalised_rows(table + prior)) for family, table in counts.items()]
-    return BayesianNetwork({family[-1]: variables[family[-1]] for family in counts}, tables)
 
 
 def families(graph: Graph) -> list[Family]:
