@@ -1,4 +1,5 @@
 from itertools import combinations, islice, permutations, product
+from math import factorial
 
 import networkx as nx
 import numpy as np
@@ -8,7 +9,7 @@ from factorbook import FactorbookError, Graph, load
 from factorbook.bundled import CONTENT
 from factorbook.engine.equivalence import equivalent, equivalent_dags
 from factorbook.engine.gaussian import GaussianNetwork, LinearGaussian
-from factorbook.engine.learning import notears, search, tables
+from factorbook.engine.learning import lagrangian, notears, search, tables
 from factorbook.engine.learning.comparison import compare
 from factorbook.engine.learning.data import Data
 from factorbook.engine.learning.score import Bic
@@ -55,7 +56,7 @@ def test_the_moves_are_all_the_acyclic_neighbours_with_their_true_gains(seed):
     for position in islice(search.tabu_search(Position.at(bic, model.graph)), 6):
         edges = set(position.graph.edges)
         near = [(edges ^ {(a, b)}) - {(b, a)} for a, b in permutations(model.variables, 2)]
-        after = {move: move.made_on(position.graph) for move in position.moves()}
+        after = {move: position.after(move).graph for move in position.moves()}
         assert {frozenset(g.edges) for g in after.values()} == set(
             map(frozenset, filter(acyclic, near))
         )
@@ -93,18 +94,45 @@ def test_a_comparison_sorts_the_differences():
 def test_h_is_zero_just_for_dags(seed):
     random = np.random.default_rng(seed)
     weights = random.choice([-1, 1, 0, 0, 0, 0, 0, 0], (4, 4)) * (1 - np.eye(4))
-    assert (notears.acyclicity(weights)[0] < 1e-12) == acyclic(weights)
+    assert (lagrangian.acyclicity(weights)[0] < 1e-12) == acyclic(weights)
 
 
-def test_the_gradients_match_finite_differences():
-    random = np.random.default_rng(0)
-    weights, rows = random.normal(0, 0.5, (4, 4)), random.normal(size=(30, 4))
-    covariance, nudges = rows.T @ rows / 30, 1e-6 * np.eye(16).reshape(16, 4, 4)
-    loss = notears.squared_error(weights, covariance)[0]
+@pytest.mark.parametrize("size", [1e-3, 0.3, 1])
+def test_h_is_the_trace_of_the_series(size):
+    weights = np.random.default_rng(0).normal(0, size, (6, 6)) * (1 - np.eye(6))
+    terms = (np.linalg.matrix_power(weights**2, t).trace() / factorial(t) for t in range(1, 60))
+    assert lagrangian.acyclicity(weights)[0] == pytest.approx(sum(terms), rel=1e-5, abs=0)
+
+
+def test_the_derivatives_match_finite_differences():
+    random, free = np.random.default_rng(0), ~np.eye(4, dtype=bool)
+    weights, rows = random.normal(0, 0.5, (4, 4)) * free, random.normal(size=(30, 4))
+    covariance, nudges = rows.T @ rows / 30, 1e-6 * np.eye(16).reshape(4, 4, 4, 4)[free]
+    loss = lagrangian.squared_error(weights, covariance)[0]
     assert loss == pytest.approx(((rows - rows @ weights) ** 2).sum() / 60)
-    for f in (notears.acyclicity, lambda w: notears.squared_error(w, covariance)):
-        slopes = [(f(weights + d)[0] - f(weights - d)[0]) / 2e-6 for d in nudges]
-        assert f(weights)[1].ravel() == pytest.approx(slopes, abs=1e-6)
+    objective = lagrangian.Lagrangian(covariance, rho=2, alpha=3)
+    here, pairs = (
+        objective.at(weights),
+        [[*map(objective.at, (weights + d, weights - d))] for d in nudges],
+    )
+    slopes = [(up.value - down.value) / 2e-6 for up, down in pairs]
+    bends = np.array([(up.slope - down.slope)[free] / 2e-6 for up, down in pairs])
+    assert here.slope[free] == pytest.approx(slopes, abs=1e-6)
+    assert objective.hessian(here) == pytest.approx(bends, abs=1e-3)  # Simpson is not exact
+
+
+@pytest.mark.parametrize(("n", "standardise"), [(5, False), (5, True), (15, False)])
+def test_no_nudge_improves_on_a_round(n, standardise):
+    nudges = 0.01 * np.eye(n * n).reshape(n, n, n, n)[~np.eye(n, dtype=bool)]
+    for each in list(notears.notears(planted(0, n).sample(1000, 0), standardise))[1::3]:
+        at = lagrangian.Lagrangian(each.covariance, each.rho, each.alpha).at
+        assert min(at(each.weights + d).value for d in (*nudges, *-nudges)) > at(each.weights).value
+
+
+def test_notears_copes_with_a_column_that_repeats():
+    x, y = np.random.default_rng(0).normal(size=(2, 100))
+    *_, last = notears.notears({"a": x, "b": x, "c": 2 * x, "d": x + y})
+    assert last.h < 1e-6 and last.graph().edges
 
 
 def test_notears_recovers_most_planted_graphs():

@@ -90,11 +90,11 @@ class Graph:
 
     def ancestors(self, names: Collection[str]) -> set[str]:
         """The given nodes, and every node with a directed path to one of them."""
-        return _reach(names, self.parents)
+        return reach(names, self.parents)
 
     def descendants(self, names: Collection[str]) -> set[str]:
         """The given nodes, and every node that a directed path from one of them reaches."""
-        return _reach(names, self.children)
+        return reach(names, self.children)
 
     def moral(self) -> "Graph":
         """Marry the parents of every node, and drop the arrowheads."""
@@ -124,7 +124,8 @@ class Graph:
         return frozendict({node: tuple(others) for node, others in lists.items()})
 
 
-def _reach(start: Collection[str], steps: Adjacency) -> set[str]:
+def reach(start: Collection[str], steps: Mapping[str, Iterable[str]]) -> set[str]:
+    """The start, and whatever any number of steps lead to."""
     reached, frontier = set(start), list(start)
     while frontier:
         for node in steps[frontier.pop()]:

@@ -14,10 +14,10 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from factorbook.engine.factor import Floats
-from factorbook.engine.graph import Graph
+from factorbook.engine.graph import Graph, reach
 from factorbook.engine.learning.data import Data
-from factorbook.engine.learning.score import Bic, Score
-from factorbook.errors import FactorbookError, TooLarge
+from factorbook.engine.learning.score import Bic, Parents, Score
+from factorbook.errors import FactorbookError, TooLarge, unknown
 
 MAX_VARIABLES = 500
 DECIMALS = 6  # gains that agree to these are ties, which go to the earlier nodes
@@ -31,10 +31,12 @@ class Move(NamedTuple):
     head: str
     gain: float
 
-    def made_on(self, graph: Graph) -> Graph:
-        arrow = (self.tail, self.head)
-        others = [edge for edge in graph.edges if edge not in (arrow, arrow[::-1])]
-        return Graph(graph.nodes, tuple(others if self.kind == "remove" else [*others, arrow]))
+    def made_on(self, parents: Parents) -> Parents:
+        """The new parents of the nodes that this move changes."""
+        changed = {self.head: parents[self.head] ^ {self.tail}}
+        if self.kind == "reverse":
+            changed[self.tail] = parents[self.tail] - {self.head}
+        return changed
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +44,7 @@ class Position:
     """A graph on the way, and the move that led to it."""
 
     bic: Bic
-    graph: Graph
+    parents: Parents
     toggles: Floats  # [i, j]: the gain from making i a parent of j, or from ceasing to
     move: Move | None = None
 
@@ -53,42 +55,64 @@ class Position:
         if len(graph.nodes) > MAX_VARIABLES:
             raise TooLarge(f"The search allows at most {MAX_VARIABLES} variables.")
         bic(graph)  # refuses a graph that does not suit the data
-        return cls(bic, graph, np.array([_toggles(bic, graph, head) for head in graph.nodes]).T)
+        parents = {name: frozenset(graph.parents[name]) for name in graph.nodes}
+        return cls(bic, parents, np.array([_toggles(bic, parents, head) for head in parents]).T)
+
+    @cached_property
+    def graph(self) -> Graph:
+        nodes = tuple(self.parents)
+        return Graph(nodes, tuple((a, b) for b in nodes for a in nodes if a in self.parents[b]))
 
     @cached_property
     def score(self) -> Score:
-        return self.bic(self.graph)
+        return self.bic.total(self.parents)
 
     def moves(self) -> Iterator[Move]:
         """Every move that makes no cycle, best first."""
-        for cell in np.argsort(-self._gains, axis=None, kind="stable"):
-            if self._gains.flat[cell] == -np.inf:
+        nodes, gains = tuple(self.parents), self._gains
+        for cell in (-gains).argsort(axis=None, kind="stable"):
+            if (gain := gains.item(cell)) == -np.inf:
                 return
-            yield self.find(*(self.graph.nodes[i] for i in divmod(cell, len(self._gains))))
+            i, j = divmod(int(cell), len(nodes))
+            if not self._closes_a_cycle(nodes[i], nodes[j]):
+                yield self._move(nodes[i], nodes[j], gain)
 
     def find(self, tail: str, head: str) -> Move:
         """The move that removes this arrow if it is there, and otherwise makes it."""
-        self.graph.check((tail, head))
-        gain = float(self._gains[self.graph.index[tail], self.graph.index[head]])
-        if gain == -np.inf:
-            fault = "a cycle" if tail in self.graph.descendants([head]) else "too large a table"
+        nodes = tuple(self.parents)
+        for name in (tail, head):
+            if name not in nodes:
+                raise unknown("variable", name, nodes)
+        gain = self._gains.item(nodes.index(tail), nodes.index(head))
+        if (cycle := tail == head or self._closes_a_cycle(tail, head)) or gain == -np.inf:
+            fault = "a cycle" if cycle else "too large a table"
             raise FactorbookError(f'An arrow from "{tail}" to "{head}" would make {fault}.')
-        if tail in self.graph.parents[head]:
-            return Move("remove", tail, head, gain)
-        return Move("reverse" if head in self.graph.parents[tail] else "add", tail, head, gain)
+        return self._move(tail, head, gain)
 
     def after(self, move: Move) -> "Position":
-        graph, toggles = move.made_on(self.graph), self.toggles.copy()
-        for name in (move.head, move.tail) if move.kind == "reverse" else (move.head,):
-            toggles[:, graph.index[name]] = _toggles(self.bic, graph, name)
-        return Position(self.bic, graph, toggles, move)
+        changed, toggles = move.made_on(self.parents), self.toggles.copy()
+        parents = {**self.parents, **changed}
+        for name in changed:
+            toggles[:, [*parents].index(name)] = _toggles(self.bic, parents, name)
+        return Position(self.bic, parents, toggles, move)
+
+    def _move(self, tail: str, head: str, gain: float) -> Move:
+        if tail in self.parents[head]:
+            return Move("remove", tail, head, gain)
+        return Move("reverse" if head in self.parents[tail] else "add", tail, head, gain)
+
+    def _closes_a_cycle(self, tail: str, head: str) -> bool:
+        """Whether a path of two arrows or more leads back from the head to the tail."""
+        return head in reach(self.parents[tail] - {head}, self.parents)
 
     @cached_property
     def _gains(self) -> Floats:
-        """[i, j]: the gain of the move on i → j, or -inf if it would close a cycle."""
-        arrows, detours = _paths(self.graph)
-        gains = self.toggles + np.where(arrows, self.toggles, 0).T
-        return np.where(detours.T, -np.inf, gains.round(DECIMALS) + 0.0)
+        """[i, j]: the gain of the move on i → j. A reversal also takes j from i's parents."""
+        gains, index = self.toggles.copy(), {name: i for i, name in enumerate(self.parents)}
+        for i, parents in enumerate(self.parents.values()):
+            for j in map(index.__getitem__, parents):
+                gains[i, j] += self.toggles[j, i]
+        return gains.round(DECIMALS) + 0.0
 
 
 def climb(position: Position) -> Iterator[Position]:
@@ -104,7 +128,7 @@ def tabu_search(position: Position, patience: int = 30) -> Iterator[Position]:
     *_, best = path = list(climb(position))
     yield from path
     position, idle = best, 0
-    recent: deque[set[str]] = deque(maxlen=len(position.graph.nodes) // 2)
+    recent: deque[set[str]] = deque(maxlen=len(position.parents) // 2)
     while idle < patience:
         allowed = (each for each in position.moves() if {each.tail, each.head} not in recent)
         if not (move := next(allowed, None)):
@@ -134,22 +158,10 @@ def count_dags(n: int) -> int:
     return dags[n]
 
 
-def _toggles(bic: Bic, graph: Graph, head: str) -> list[float]:
-    parents = frozenset(graph.parents[head])
-    now = bic.family(head, parents).bic
+def _toggles(bic: Bic, parents: Parents, head: str) -> list[float]:
+    now = bic.family(head, parents[head]).bic
     return [
         bic.family(head, others).bic - now if tail != head and bic.fits(head, others) else -np.inf
-        for tail in graph.nodes
-        for others in [parents ^ {tail}]
+        for tail in parents
+        for others in [parents[head] ^ {tail}]
     ]
-
-
-def _paths(graph: Graph) -> tuple[np.ndarray, np.ndarray]:
-    """[i, j]: whether there is an arrow from i to j, and whether there is a longer path."""
-    arrows, detours = np.zeros((2, len(graph.nodes), len(graph.nodes)), bool)
-    for name in reversed(graph.order):
-        for child in graph.children[name]:
-            i, j = graph.index[name], graph.index[child]
-            arrows[i, j] = True
-            detours[i] |= arrows[j] | detours[j]
-    return arrows, detours

@@ -88,7 +88,8 @@ class Structure(Learner[StructureState]):
         edges = dict.fromkeys(wrong, "open")
         if now.move:
             edges.setdefault((now.move.tail, now.move.head), "lit")
-        truth = now.bic(self.graph).bic if self.has_truth else None
+        true_score = now.bic(self.graph) if self.has_truth else None
+        truth = true_score.bic if true_score else None
         return {
             "now": now,
             "found": rewired(self.picture, now.graph.edges),
@@ -98,7 +99,7 @@ class Structure(Learner[StructureState]):
             if state.tail
             else {},
             "comparison": comparison,
-            "truth": truth,
+            "truth": true_score,
             "made": now.move and _priced(before, now.move),
             "offers": [_priced(now, move) for move in islice(now.moves(), MOVES_SHOWN)],
             "graphs": self._graphs,
@@ -119,7 +120,7 @@ class Structure(Learner[StructureState]):
     @cached_property
     def _empty(self) -> Callable[[StructureState], Position]:
         """Runs on the same data share their families' scores."""
-        return lru_cache(maxsize=4)(lambda state: Position.at(Bic(self._complete_rows(state))))
+        return lru_cache(maxsize=8)(lambda state: Position.at(Bic(self._complete_rows(state))))
 
     def _complete_rows(self, state: StructureState) -> Data:
         if not len(data := self.rows(state).complete()):
@@ -138,7 +139,9 @@ class Structure(Learner[StructureState]):
 
 def _priced(position: Position, move: Move) -> tuple[Move, float, int]:
     """A move, with what it adds to the log likelihood and to the free parameters."""
-    after, before = position.bic(move.made_on(position.graph)), position.score
+    changed = move.made_on(position.parents)
+    after = position.bic.total(changed)
+    before = position.bic.total({name: position.parents[name] for name in changed})
     return move, after.fit - before.fit, after.parameters - before.parameters
 
 
