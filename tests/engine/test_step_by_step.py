@@ -132,6 +132,20 @@ def test_loopy_propagation_treats_the_two_parents_as_independent():
     assert junction_tree.marginals(load("sales"))["sales"][0] == pytest.approx(0.479)
 
 
+@pytest.mark.parametrize("seed", range(8))
+def test_a_round_is_every_message_sent_singly(seed):
+    model = oracles.random_bayesian_network(seed, zeros=0.3)
+    name, column = next(reversed(model.sample(1, seed).items()))
+    evidence = {name: model.variables[name][column[0]]}
+    graph = factor_graph(model, evidence)
+    sent = {(i, v): Factor((v,), np.ones(model.sizes[v])) for i, v in graph.edges}
+    for each in loopy(model, evidence, rounds=4):
+        for name, belief in each.beliefs.items():
+            assert belief == pytest.approx(graph.belief(name, sent).values)
+        asked = {(v, i): graph.message((v, i), sent) for i, v in graph.edges}
+        sent = {route: graph.message(route, asked) for route in graph.edges}
+
+
 def test_loopy_propagation_may_need_damping_to_settle():
     assert not any(each.settled for each in loopy(load("rivals"), rounds=60))
     assert list(loopy(load("rivals"), damping=0.5))[-1].settled

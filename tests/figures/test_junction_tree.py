@@ -13,7 +13,7 @@ def test_the_stages_find_the_maximal_cliques_and_then_the_marginals(show):
     asia = factorbook.load(CONTENT / "models/asia.yaml")
     chordal = nx.moral_graph(asia.graph.to_networkx())
     chordal.add_edge("cancer", "bronchitis")
-    seen, told = show("junction-tree", "asia", "evidence: {xray: abnormal}"), []
+    seen, told = show("junction-tree", "asia", "evidence: {xray: abnormal}\nstep: 0"), []
     assert cliques(seen) == set()
     for _ in range(21):
         told.append((seen := seen.click("next")).status)
@@ -23,6 +23,12 @@ def test_the_stages_find_the_maximal_cliques_and_then_the_marginals(show):
     assert cliques(seen) == set(map(frozenset, nx.find_cliques(chordal)))
     for name, marginal in oracles.marginals(asia, {"xray": "abnormal"}).items():
         assert seen.rows(f"[data-belief={name}]")[0][1] == f"{marginal[0]:.3f}"
+
+
+def test_it_opens_with_the_tree_joined_and_can_go_back_to_the_graph(show):
+    seen = show("junction-tree", "asia")
+    assert len(cliques(seen)) == 6 and len(seen.all(".separator")) == 5
+    assert "adds 2 edges" in seen.click("first").click("next").status
 
 
 def test_a_node_lights_its_cliques(show):

@@ -56,16 +56,17 @@ class Factor:
 
     @cached_property
     def logs(self) -> Floats:
+        if self.is_energy:
+            return _read_only(-self.table)
         with np.errstate(divide="ignore"):
-            return _read_only(-self.table if self.is_energy else np.log(self.table))
+            return _read_only(np.log(self.table))
 
     def spread(self, scope: Sequence[str]) -> Floats:
         """The logarithms, with their axes arranged to broadcast over a wider scope."""
         return spread(self.logs, self.scope, scope)
 
     def __mul__(self, other: "Factor") -> "Factor":
-        scope = tuple(dict.fromkeys(self.scope + other.scope))
-        return Factor.from_logs(scope, self.spread(scope) + other.spread(scope))
+        return product([self, other])
 
     def reduce(self, evidence: Mapping[str, int]) -> "Factor":
         """Fix the observed variables at their state indices, and drop them from the scope."""
@@ -93,16 +94,14 @@ class Factor:
         logs = self.logs
         for axis in reversed(range(len(self.scope))):
             if self.scope[axis] in names:
-                logs = combine(np.moveaxis(logs, axis, 0))
+                logs = combine(logs.transpose(axis, *range(axis), *range(axis + 1, logs.ndim)))
         return Factor.from_logs([name for name in self.scope if name not in names], logs)
 
 
 def product(factors: Sequence[Factor]) -> Factor:
     """The product of any number of factors; of none, the constant 1."""
-    result = Factor((), np.ones(()))
-    for factor in factors:
-        result *= factor
-    return result
+    scope = tuple(dict.fromkeys(name for factor in factors for name in factor.scope))
+    return Factor.from_logs(scope, sum((each.spread(scope) for each in factors), np.zeros(())))
 
 
 def spread(table: NDArray[Number], scope: Sequence[str], wider: Sequence[str]) -> NDArray[Number]:

@@ -1,14 +1,18 @@
 """Belief propagation on a factor graph: exact if it is a tree, and approximate if it has loops."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
 from math import log
 
 import numpy as np
 
 from factorbook.engine.discrete import require_tables
-from factorbook.engine.exact.evidence import indicators, normalised
-from factorbook.engine.exact.message_passing import MessageGraph, Messages, Node
+from factorbook.engine.exact.evidence import indicators
+from factorbook.engine.exact.flooding import Runs, Side
+from factorbook.engine.exact.message_passing import MessageGraph, Node
 from factorbook.engine.factor import Factor, Floats
 from factorbook.engine.model import Assignment, Model
 from factorbook.errors import FactorbookError
@@ -40,12 +44,20 @@ def max_product(model: Model, evidence: Assignment | None = None) -> dict[str, s
     return {name: states[best[name]] for name, states in model.variables.items()}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Round:
     """Approximate marginals, and the most that an entry of a message moved, before damping."""
 
-    beliefs: Mapping[str, Floats]
+    model: Model
+    probabilities: Floats  # of every state of every variable
     change: float
+
+    @cached_property
+    def beliefs(self) -> Mapping[str, Floats]:
+        spans = pairwise(accumulate(self.model.sizes.values(), initial=0))
+        return {
+            n: self.probabilities[a:b] for n, (a, b) in zip(self.model.sizes, spans, strict=True)
+        }
 
     @property
     def settled(self) -> bool:
@@ -62,28 +74,39 @@ def loopy(
     """
     if not 0 <= damping < 1:
         raise FactorbookError("The damping must be at least 0 and less than 1.")
-    graph = factor_graph(model, evidence)
-    flat = {name: normalised(ones) for name, ones in indicators(model, None).items()}
-    sent = {(i, name): flat[str(name)] for i, name in graph.edges}
-    yield _round(model, graph, sent, 1.0)
+    messages, variables, factors = _sides(model, evidence)
+    beliefs = Runs([*model.sizes.values()])
+
+    def result(sent: Floats, change: float) -> Round:
+        return Round(model, np.exp(beliefs.normalised(variables.gather(sent))), change)
+
+    sent = messages.normalised(np.zeros(messages.size))
+    yield result(sent, 1.0)
     for _ in range(rounds):
-        asked = {(name, i): graph.message((name, i), sent) for i, name in graph.edges}
-        new = {route: normalised(graph.message(route, asked)) for route in graph.edges}
-        moves = (np.abs(new[route].values - sent[route].values).max() for route in new)
-        change = float(max(moves, default=0))
-        sent = {route: _mixed(sent[route], new[route], damping) for route in new}
-        yield (latest := _round(model, graph, sent, change))
+        new = messages.normalised(factors.send(variables.send(sent)))
+        change = float(np.abs(np.exp(new) - np.exp(sent)).max(initial=0))
+        sent = messages.normalised(_mixed(sent, new, damping)) if damping else new
+        yield (latest := result(sent, change))
         if latest.settled:
             return
 
 
-def _round(model: Model, graph: MessageGraph, sent: Messages, change: float) -> Round:
-    return Round({name: graph.belief(name, sent).values for name in model.variables}, change)
+def _sides(model: Model, evidence: Assignment | None) -> tuple[Runs, Side, Side]:
+    """Where each edge's message lies, the variables, and the factors."""
+    tables, allowed = require_tables(model).factors, indicators(model, evidence)
+    edges = [(i, name) for i, table in enumerate(tables) for name in table.scope]
+    messages, ends = (
+        Runs([model.sizes[name] for _, name in edges]),
+        defaultdict[Node, dict[int, str]](dict),
+    )
+    for (i, name), first in zip(edges, messages.starts.tolist(), strict=True):
+        ends[i][first] = ends[name][first] = name
+    variables = Side([(table, ends[name]) for name, table in allowed.items()], messages.size)
+    factors = Side([(table, ends[i]) for i, table in enumerate(tables)], messages.size)
+    return messages, variables, factors
 
 
-def _mixed(old: Factor, new: Factor, damping: float) -> Factor:
+def _mixed(old: Floats, new: Floats, damping: float) -> Floats:
     """A zero proves a state impossible, so it is never damped away."""
-    if not damping:
-        return new
-    logs = np.logaddexp(old.logs + log(damping), new.logs + log(1 - damping))
-    return normalised(Factor.from_logs(new.scope, np.where(new.logs > -np.inf, logs, -np.inf)))
+    logs = np.logaddexp(old + log(damping), new + log(1 - damping))
+    return np.where(new > -np.inf, logs, -np.inf)

@@ -33,7 +33,10 @@ class MessageGraph:
 
     @cached_property
     def neighbours(self) -> Mapping[Node, Sequence[Node]]:
-        return {node: tuple(others) for node, others in self._graph.adjacency()}
+        found: dict[Node, list[Node]] = {node: [] for node in self.factors}
+        for node, other in self.routes:
+            found[node].append(other)
+        return found
 
     @cached_property
     def routes(self) -> tuple[Route, ...]:
@@ -58,12 +61,14 @@ class MessageGraph:
     def gather(self, node: Node, sent: Messages, but: Node | None = None) -> Factor:
         """The node's factor times the messages to it, leaving out the one from `but`."""
         own = self.factors[node]
-        heard = (sent[route].spread(own.scope) for route in self.inputs(node, but))
-        return Factor.from_logs(own.scope, sum(heard, own.logs))
+        heard = [sent[route].spread(own.scope) for route in self.inputs(node, but)]
+        return Factor.from_logs(own.scope, sum(heard, own.logs)) if heard else own
 
     def message(self, route: Route, sent: Messages) -> Factor:
         sender, receiver = route
         table, others = self.gather(sender, sent, but=receiver), self.summed_out(*route)
+        if not others:
+            return table
         return table.max_out(others) if self.maximise else table.sum_out(others)
 
     def belief(self, node: Node, sent: Messages) -> Factor:
@@ -82,8 +87,12 @@ class MessageGraph:
 
     def propagate(self, first: Iterable[Route] = ()) -> Iterator[tuple[Route, Factor]]:
         """Send every message that can be sent, one at a time."""
+        return self.send(self.schedule(first))
+
+    def send(self, schedule: Iterable[Route]) -> Iterator[tuple[Route, Factor]]:
+        """Just these messages, each of which is ready in its turn."""
         sent: dict[Route, Factor] = {}
-        for route in self.schedule(first):
+        for route in schedule:
             sent[route] = self.message(route, sent)
             yield route, sent[route]
 
@@ -114,7 +123,7 @@ class MessageGraph:
 
     def _check(self, route: Route, sent: Collection[Route]) -> None:
         name = f"from {route[0]!r} to {route[1]!r}"
-        if not self._graph.has_edge(*route):
+        if route[1] not in self.neighbours.get(route[0], ()):
             raise FactorbookError(f"There is no edge {name}.")
         if route in sent:
             raise FactorbookError(f"The message {name} is sent twice.")

@@ -21,7 +21,7 @@ from factorbook.engine.elimination import (
     plan_in_order,
 )
 from factorbook.engine.exact.evidence import normalised
-from factorbook.engine.factor import Factor, Floats, product
+from factorbook.engine.factor import Factor, Floats
 from factorbook.engine.model import Assignment, Model
 from factorbook.errors import FactorbookError, TooLarge, unknown
 
@@ -77,7 +77,10 @@ class Query:
         def score(graph: EliminationGraph, name: str) -> float:
             return fixed[name] if name in fixed else HEURISTICS[heuristic](graph, name)
 
-        return self._completed([*first, *greedy_plan(self.scopes, self.sizes, score).order])
+        greedy = greedy_plan(self.scopes, self.sizes, score)
+        if greedy.order[-1] == self.ask:  # unless it gave up at a hopeless table
+            return Plan(greedy.steps[:-1])
+        return self._completed([*first, *greedy.order])
 
     @cached_property
     def best_plan(self) -> Plan:
@@ -124,8 +127,8 @@ class Query:
 
     def _multiply(self, factors: Sequence[Factor], scope: Scope) -> Factor:
         # Starting from ones gives an axis even to a variable that no factor mentions.
-        ones = Factor(scope[-1:], np.ones(self.sizes[scope[-1]]))
-        return Factor.from_logs(scope, product([ones, *factors]).spread(scope))
+        ones = np.zeros([self.sizes[name] for name in scope])
+        return Factor.from_logs(scope, sum((factor.spread(scope) for factor in factors), ones))
 
 
 def barren(model: Model, needed: Sequence[str]) -> Scope:

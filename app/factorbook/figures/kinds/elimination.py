@@ -154,7 +154,7 @@ class Elimination(Stepped[EliminationState]):
         return formula("ϕ", Markup(", ").join(items))
 
     def _numbers(self, query: Query, plan: Plan, count: int) -> View:
-        run, view = _run(query, plan), View(table=None, answer=None)
+        run, view = _run(query, Plan(plan.steps[:count])), View(table=None, answer=None)
         if 0 < count <= len(run):
             table = tabulate(self.model, run[count - 1].product, most=MOST_ROWS)
             view |= {"table": table, "sums": run[count - 1].made.logs.ravel()[:MOST_ROWS].tolist()}
@@ -164,18 +164,18 @@ class Elimination(Stepped[EliminationState]):
         return view
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=64)
 def _query(model: DiscreteModel, ask: str, evidence: Mapping[str, str], prune: bool) -> Query:
     exact_answer(model, evidence)  # refuses impossible evidence
     return Query(model, ask, evidence, prune)
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=256)
 def _plan(query: Query, first: Scope, heuristic: str) -> Plan:
     return query.plan(first, heuristic)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _run(query: Query, plan: Plan) -> list[variable_elimination.Elimination]:
     """As much of the plan as is small enough to fill in."""
     costs = accumulate(step.cells for step in plan.steps)

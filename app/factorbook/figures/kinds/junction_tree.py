@@ -25,6 +25,7 @@ from factorbook.figures.stepper import Stepped, StepState
 from factorbook.figures.tables import Table, tabulate
 
 MOST_ROWS = 8
+LIGHT_CELLS = 20_000
 
 
 class JunctionTreeState(StepState):
@@ -44,11 +45,12 @@ class JunctionTree(Stepped[JunctionTreeState]):
                 f"The junction-tree figure allows at most {MOST_ENTRIES:,} entries in the "
                 "tables of the cliques, and this model needs more."
             )
-        return state
+        chosen = "step" in self.options.model_fields_set
+        return state if chosen else state.but(step=self.starts["Join"])
 
     @cached_property
     def heavy(self) -> bool:
-        return len(self.graph.nodes) > LIGHT_VARIABLES
+        return len(self.graph.nodes) > LIGHT_VARIABLES or self.discrete.inference_cost > LIGHT_CELLS
 
     @cached_property
     def tree(self) -> CliquePicture:
@@ -116,16 +118,20 @@ class JunctionTree(Stepped[JunctionTreeState]):
         }
 
     def _messages(self, state: JunctionTreeState) -> View:
-        graph, run = _run(self.discrete, state.evidence)
-        sent = dict(list(run.items())[: max(state.step - self.starts["Join"], 0)])
-        edges = [(str(a), str(b)) for a, b in sent]
-        view: View = {
-            "joined": state.step >= self.starts["Join"],
-            "arrows": extra_wires.arrows(self.tree.layout, edges),
-        }
+        exact_answer(self.discrete, state.evidence)  # refuses impossible evidence
+        view: View = {"joined": state.step >= self.starts["Join"]}
+        if state.step < self.starts["Collect"]:
+            return view
+        graph, sent = _run(
+            self.discrete, state.evidence, self._schedule[: state.step - self.starts["Join"]]
+        )
         if state.step == self.last_step(state):
             return view | self._read_off(state, graph, sent)
-        return view | (self._message(graph, sent) if sent else {})
+        return view | self._message(graph, sent)
+
+    @cached_property
+    def _schedule(self) -> tuple[Route, ...]:
+        return junction_tree(self.discrete).schedule()
 
     def _read_off(
         self, state: JunctionTreeState, graph: MessageGraph, sent: Mapping[Route, Factor]
@@ -143,6 +149,7 @@ class JunctionTree(Stepped[JunctionTreeState]):
     def _message(self, graph: MessageGraph, sent: Mapping[Route, Factor]) -> View:
         route = sender, receiver = list(sent)[-1]
         return {
+            "arrows": extra_wires.arrows(self.tree.layout, [(str(a), str(b)) for a, b in sent]),
             "route": route,
             "inputs": graph.inputs(*route),
             "summed": graph.summed_out(*route),
@@ -159,10 +166,9 @@ class JunctionTree(Stepped[JunctionTreeState]):
 _read_from = lru_cache(maxsize=32)(read_from)
 
 
-@lru_cache(maxsize=16)
+@lru_cache(maxsize=32)
 def _run(
-    model: DiscreteModel, evidence: Mapping[str, str]
+    model: DiscreteModel, evidence: Mapping[str, str], schedule: tuple[Route, ...]
 ) -> tuple[MessageGraph, dict[Route, Factor]]:
-    exact_answer(model, evidence)  # refuses impossible evidence
     graph = junction_tree(model, evidence)
-    return graph, dict(graph.propagate())
+    return graph, dict(graph.send(schedule))

@@ -40,8 +40,10 @@ ROUNDS = 30
 DAMPING = 0.5
 MOST_EDGES = 400
 LIGHT_EDGES = 40
+LIGHT_WORK = 1000  # the entries of each table, times its edges
 STRETCH = 1.25
 
+Schedule = tuple[Route, ...]
 Sent = dict[Route, Factor]
 
 
@@ -82,7 +84,9 @@ class Messages(Stepped[MessagesState]):
 
     @cached_property
     def heavy(self) -> bool:
-        return self.has_loops or len(self.picture.graph.edges) > LIGHT_EDGES or is_heavy(self.model)
+        work = sum(factor.table.size * len(factor.scope) for factor in self.discrete.factors)
+        large = work > LIGHT_WORK or len(self.picture.graph.edges) > LIGHT_EDGES
+        return large or is_heavy(self.model)
 
     @cached_property
     def nodes(self) -> Mapping[str, message_passing.Node]:
@@ -94,7 +98,9 @@ class Messages(Stepped[MessagesState]):
         return self.has_loops if state.schedule == "auto" else state.schedule == "loopy"
 
     def last_step(self, state: MessagesState) -> int:
-        return len(self._rounds(state)) - 1 if self.is_loopy(state) else len(self._run(state))
+        if self.is_loopy(state):
+            return len(self._rounds(state)) - 1
+        return len(self._schedule(state))
 
     def go_to(self, state: MessagesState, step: int) -> MessagesState:
         return state.but(step=step, sender="", receiver="")
@@ -113,7 +119,7 @@ class Messages(Stepped[MessagesState]):
         self.picture.graph.check([key])
         if key not in self.picture.graph.neighbours.get(state.sender, ()) or self.is_loopy(state):
             return state.but(sender="" if key == state.sender else key, receiver="")
-        graph, sent = self._graph(state), list(self._run(state))[: state.step]
+        graph, sent = self._graph(state), self._schedule(state)[: state.step]
         route = self.nodes[state.sender], self.nodes[key]
         if route in sent or graph.awaited(route, sent):
             return state.but(receiver=key)
@@ -130,7 +136,8 @@ class Messages(Stepped[MessagesState]):
         return view | (self._round(state, exact) if loopy else self._single(state, marks))
 
     def _single(self, state: MessagesState, marks: dict[str, Mark]) -> View:
-        graph, sent = self._graph(state), dict(list(self._run(state).items())[: state.step])
+        graph = self._graph(state)
+        sent = _run(graph, self._schedule(state)[: state.step])
         heard = [name for name in self.graph.nodes if set(graph.inputs(name)) <= sent.keys()]
         keys = [(self.key(a), self.key(b)) for a, b in sent]
         finished = len(sent) == len(graph.routes)
@@ -205,8 +212,9 @@ class Messages(Stepped[MessagesState]):
     def _graph(self, state: MessagesState) -> MessageGraph:
         return _graph(self.discrete, state.evidence, state.product == "max", state.root)
 
-    def _run(self, state: MessagesState) -> Sent:
-        return _run(self._graph(state), state.order)
+    def _schedule(self, state: MessagesState) -> Schedule:
+        """It is the same whatever the evidence."""
+        return _schedule(self.discrete, state.root, state.order)
 
     def _rounds(self, state: MessagesState) -> list[Round]:
         return _rounds(self.discrete, state.evidence, DAMPING * state.damped)
@@ -216,11 +224,17 @@ _graph = lru_cache(maxsize=32)(factor_graph)
 _traced = lru_cache(maxsize=32)(MessageGraph.trace_back)
 
 
-@lru_cache(maxsize=32)
-def _run(graph: MessageGraph, order: tuple[int, ...]) -> Sent:
+@lru_cache(maxsize=64)
+def _schedule(model: DiscreteModel, root: str, order: tuple[int, ...]) -> Schedule:
+    graph = _graph(model, NOTHING, False, root)
     if any(i >= len(graph.routes) for i in order):
         raise FactorbookError("This link names a message that the graph does not have.")
-    return dict(graph.propagate(graph.routes[i] for i in order))
+    return graph.schedule(graph.routes[i] for i in order)
+
+
+@lru_cache(maxsize=64)
+def _run(graph: MessageGraph, schedule: Schedule) -> Sent:
+    return dict(graph.send(schedule))
 
 
 @lru_cache(maxsize=32)
