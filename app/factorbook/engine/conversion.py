@@ -61,8 +61,13 @@ def refit(model: DiscreteModel, graph: Graph) -> BayesianNetwork:
     """
     if not graph.directed or set(graph.nodes) != set(model.variables):
         raise FactorbookError("This needs a directed graph over the model's own variables.")
-    tables = [Factor(scope, normalised_rows(model.joint(scope))) for scope in Model(graph).scopes]
+    tables = [conditional(model, scope) for scope in Model(graph).scopes]
     return BayesianNetwork(model.variables, tables, model.presentation)
+
+
+def conditional(model: DiscreteModel, family: Scope) -> Factor:
+    """The model's distribution of the last of these variables, given the others."""
+    return Factor(family, normalised_rows(model.joint(family)))
 
 
 def by_clique(scopes: Sequence[Scope], nodes: Sequence[str]) -> dict[Scope, list[int]]:

@@ -1,7 +1,7 @@
 """Turn a graph into another, and see which independences survive."""
 
 from collections.abc import Mapping
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from math import comb, prod
 from typing import Annotated, Literal
@@ -10,9 +10,11 @@ import numpy as np
 from pydantic import NonNegativeInt
 
 from factorbook.draw.layout import Layout, lay_out
-from factorbook.draw.shapes import Wire
+from factorbook.draw.shapes import Point, Wire
 from factorbook.engine import conversion
+from factorbook.engine.discrete import DiscreteModel
 from factorbook.engine.equivalence import distinguishing, equivalent, equivalent_dags, immoralities
+from factorbook.engine.factor import Floats, spread
 from factorbook.engine.graph import Cycle, Edge, Graph
 from factorbook.engine.paths import open_path
 from factorbook.engine.separators import smallest_separator
@@ -25,7 +27,7 @@ from factorbook.figures.path_marks import mark_paths
 from factorbook.figures.picture import Mark, Picture, node_boxes
 from factorbook.figures.state import toggled
 from factorbook.figures.stepper import Stepped, StepState
-from factorbook.figures.tables import tabulate
+from factorbook.figures.tables import Table, tabulate
 
 MOST_VARIABLES, MOST_EDGES = 150, 1_000
 LIGHT_VARIABLES = 20
@@ -89,18 +91,16 @@ class Convert(Stepped[ConvertState]):
             "marks": marks,
             "now": now,
             "added": len(added),
-            "lost": [(a, b, self._separator(a, b), child) for (a, b), child in added[-MOST_LOST:]],
+            "lost": [
+                (a, b, _separator(self.graph, a, b), child) for (a, b), child in added[-MOST_LOST:]
+            ],
         }
-
-    def _separator(self, a: str, b: str) -> tuple[str, ...]:
-        return self.graph.sorted(smallest_separator(self.graph, {a}, {b}) or ())
 
     def _reversed(self, state: ConvertState) -> View:
         graph = self._turned(state.turned)
-        picture = self._picture(graph)
         view: View = {
-            "picture": picture,
-            "handles": picture.layout.handles.items(),
+            "picture": self._picture(graph),
+            "handles": zip(graph.edges, self._handles, strict=True),
             "immoralities": immoralities(graph),
             "marks": {},
             "edges": {graph.edges[number - 1]: "lit" for number in state.turned},
@@ -139,13 +139,26 @@ class Convert(Stepped[ConvertState]):
         """The tables that the new arrows call for, and how far their product is from the joint."""
         if not self.has_tables or prod(self.model.sizes.values()) > MOST_CELLS:
             return None
-        network, nodes = conversion.refit(self.discrete, graph), graph.nodes
-        changed_first = sorted(nodes, key=lambda n: {*graph.parents[n]} == {*self.graph.parents[n]})
-        shown = [network.tables[name] for name in graph.sorted(changed_first[:MOST_TABLES])]
+        families = {name: (*graph.parents[name], name) for name in graph.nodes}
+        factors = (_conditional(self.discrete, family) for family in families.values())
+        joint = prod(spread(each.values, each.scope, graph.nodes) for each in factors)
+        changed_first = sorted(
+            families, key=lambda n: {*graph.parents[n]} == {*self.graph.parents[n]}
+        )
+        shown = graph.sorted(changed_first[:MOST_TABLES])
         return {
-            "gap": round(float(np.abs(network.joint(nodes) - self.model.joint(nodes)).max()), 12),
-            "tables": [tabulate(network, table, most=8) for table in shown],
+            "gap": round(float(np.abs(joint - self._joint).max()), 12),
+            "tables": [_table(self.discrete, families[name]) for name in shown],
         }
+
+    @cached_property
+    def _joint(self) -> Floats:
+        return self.discrete.joint(self.graph.nodes)
+
+    @cached_property
+    def _handles(self) -> list[Point]:
+        """An arrow keeps its course when it turns, so its handle stays still."""
+        return [*self._picture(self.arrows).layout.handles.values()]
 
     @cached_property
     def arrows(self) -> Graph:
@@ -174,10 +187,24 @@ class Convert(Stepped[ConvertState]):
 
     @cached_property
     def _pointed(self) -> Mapping[Edge, Wire]:
-        backwards = [(b, a) for a, b in self.graph.edges]
-        return self._layout.route(self.graph.edges, True) | self._layout.route(backwards, True)
+        wires = self._layout.route(self.graph.edges, True)
+        return wires | {(b, a): wire.reversed() for (a, b), wire in wires.items()}
 
     @cached_property
     def _plain(self) -> Mapping[Edge, Wire]:
         added = [edge for marriage in self.marriages for edge in marriage.edges]
         return self._layout.route([*self.graph.edges, *added], False)
+
+
+_conditional = lru_cache(maxsize=256)(conversion.conditional)
+
+
+@lru_cache(maxsize=256)
+def _table(model: DiscreteModel, family: tuple[str, ...]) -> Table:
+    """A family's table is the same in every graph that has that family."""
+    return tabulate(model, _conditional(model, family), most=8)
+
+
+@lru_cache(maxsize=1024)
+def _separator(graph: Graph, a: str, b: str) -> tuple[str, ...]:
+    return graph.sorted(smallest_separator(graph, {a}, {b}) or ())

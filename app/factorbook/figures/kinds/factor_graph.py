@@ -1,6 +1,6 @@
 """A square for each factor: what an ordinary graph cannot show about how a product is split."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 from math import prod
 from typing import Literal
 
@@ -94,7 +94,14 @@ class FactorGraph(Figure[FactorGraphState]):
         return self.model.scopes if grouping == "own" else tuple(self._cliques)
 
     def _picture(self, grouping: str) -> FactorPicture:
-        return factor_picture(self.model, self._scopes(grouping))
+        scopes = self._scopes(grouping)
+        return self._small_pictures.get(grouping) or factor_picture(self.model, scopes)
+
+    @cached_property
+    def _small_pictures(self) -> dict[str, FactorPicture]:
+        """All are laid out as the figure opens, so that no light click waits for Graphviz."""
+        groupings = () if self.heavy else self.groupings
+        return {each: factor_picture(self.model, self._scopes(each)) for each in groupings}
 
     def _members(self, state: FactorGraphState) -> list[int]:
         """The model's own factors that multiply to make the picked one."""
@@ -121,6 +128,7 @@ class FactorGraph(Figure[FactorGraphState]):
         return self.model.parameters_in(scopes, sizes)
 
 
+@lru_cache(maxsize=256)
 def _has_no_loop(picture: FactorPicture) -> bool:
     import networkx
 
