@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from factorbook.draw.layout import lay_out
-from factorbook.draw.plot import Axis
+from factorbook.draw.plot import Axis, Plot, Series
 from factorbook.draw.shapes import Box
 from factorbook.engine.graph import Graph
 
@@ -52,6 +52,19 @@ def test_axes_place_values_and_choose_round_ticks():
     assert log.fraction([0, 10, 1e9]) == pytest.approx(np.array([0, 1 / 3, 1]))
     assert [text for _, text in log.ticks()] == ["1", "10", "100", "1,000"]
     assert [text for _, text in Axis("", -0.25, 0.65).ticks()] == ["−0.2", "0", "0.2", "0.4", "0.6"]
+
+
+def test_a_plot_puts_each_shape_between_its_axes():
+    plot = Plot("", Axis("", 0, 10), Axis("", 0, 1), [], width=174, height=164)
+    shapes = ("line", "dots", "bars", "band")
+    assert [plot.path(Series("", [0, 5], [0, 0.5], "", s, [1, 2])).strip() for s in shapes] == [
+        "M52.0,124.0 102.0,74.0",
+        "M52.0,124.0h0M102.0,74.0h0",
+        "M52.0,124.0V124.0M102.0,74.0V124.0",
+        "M52.0,124.0 102.0,74.0 102.0,24.0 52.0,24.0 Z",
+    ]
+    assert plot.path(Series("", [], [])) == ""
+    assert '<text class="y" x="45" y="28.0">1</text>' in plot.rulings.numbers
 
 
 def test_edges_that_cross_in_the_middle_can_each_be_picked():

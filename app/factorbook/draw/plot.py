@@ -1,13 +1,15 @@
 """The geometry of a plot: two axes, with lines, bands and dots between them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import lru_cache
 from math import ceil, floor, log10
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+from factorbook.engine.factor import Floats
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -20,15 +22,13 @@ class Axis:
     log: bool = False
     whole: bool = False  # ticks only at whole numbers
 
-    def fraction(self, values: ArrayLike) -> np.ndarray:
+    def fraction(self, values: ArrayLike) -> Floats:
         """How far along the axis each value lies. Values off its ends stop at them."""
-        points = np.append(np.clip(np.asarray(values, float), self.low, self.high), self.ends)
-        points = np.log10(points) if self.log else points
-        return np.asarray((points[:-2] - points[-2]) / (points[-1] - points[-2] or 1))
-
-    @property
-    def ends(self) -> tuple[float, float]:
-        return float(self.low), float(self.high)
+        low, high = self.low, self.high
+        points = np.minimum(np.maximum(np.asarray(values, float), low), high)
+        if self.log:
+            points, low, high = np.log10(points), log10(low), log10(high)
+        return np.asarray((points - low) / (high - low or 1))
 
     def ticks(self) -> list[tuple[float, str]]:
         if self.log:
@@ -56,6 +56,14 @@ class Series:
     upper: ArrayLike = ()
 
 
+class Rulings(NamedTuple):
+    """What lies behind the series: two paths, and the ticks' numbers as SVG."""
+
+    grid: str
+    axis: str
+    numbers: str
+
+
 @dataclass(frozen=True)
 class Plot:
     """`account` says in words what the plot shows, for those who cannot see it."""
@@ -78,39 +86,52 @@ class Plot:
     def bottom(self) -> int:
         return self.height - 40
 
-    @cached_property
-    def x_ticks(self) -> list[tuple[float, str]]:
-        return [(self.across(value)[0], text) for value, text in self.x.ticks()]
+    @property
+    def rulings(self) -> Rulings:
+        return _rulings(self.x, self.y, self.width, self.height)
 
-    @cached_property
-    def y_ticks(self) -> list[tuple[float, str]]:
-        return [(self.down(value)[0], text) for value, text in self.y.ticks()]
+    def across(self, xs: ArrayLike) -> Floats:
+        return self.left + self.x.fraction(xs) * (self.right - self.left)
 
-    def across(self, xs: ArrayLike) -> list[float]:
-        return _rounded(self.left + self.x.fraction(xs) * (self.right - self.left))
-
-    def down(self, ys: ArrayLike) -> list[float]:
-        return _rounded(self.bottom - self.y.fraction(ys) * (self.bottom - self.top))
+    def down(self, ys: ArrayLike) -> Floats:
+        return self.bottom - self.y.fraction(ys) * (self.bottom - self.top)
 
     def path(self, series: Series) -> str:
         """SVG path data. A dot is a stroke of no length, with round caps."""
-        xs = self.across(series.xs)
-        points = _pairs(xs, self.down(series.ys))
-        if series.shape == "band":
-            return f"M{' '.join(points + _pairs(xs, self.down(series.upper))[::-1])}Z"
+        xs, ys = self.across(series.xs), self.down(series.ys)
+        if not len(xs):
+            return ""
         if series.shape == "line":
-            return f"M{' '.join(points)}" if points else ""
-        stroke = "h0" if series.shape == "dots" else f"V{self.down(0)[0]}"
-        return "".join(f"M{point}{stroke}" for point in points)
+            return f"M{_points(xs, ys)}"
+        if series.shape == "band":
+            return f"M{_points(xs, ys)}{_points(xs[::-1], self.down(series.upper)[::-1])}Z"
+        return _points(xs, ys, "M", "h0" if series.shape == "dots" else f"V{self.down(0):.1f}")
 
 
 def power_of_ten(exponent: int) -> str:
     return "10" + str(exponent).translate(_SUPERSCRIPT)
 
 
-def _rounded(values: np.ndarray) -> list[float]:
-    return list(values.round(1).tolist())
+@lru_cache(maxsize=256)
+def _rulings(x: Axis, y: Axis, width: int, height: int) -> Rulings:
+    """Most clicks move a plot's series, and leave its axes be."""
+    plot = Plot("", x, y, (), width, height)
+    left, right, bottom = plot.left, plot.right, plot.bottom
+    xs, ys = _placed(x, plot.across), _placed(y, plot.down)
+    numbers = [f'<text class="y" x="{left - 7}" y="{at + 4:.1f}">{n}</text>' for at, n in ys]
+    numbers += [f'<text class="x" x="{at:.1f}" y="{bottom + 18}">{n}</text>' for at, n in xs]
+    return Rulings(
+        "".join(f"M{left} {at:.1f}H{right}" for at, _ in ys),
+        "".join(f"M{at:.1f} {bottom}v4" for at, _ in xs) + f"M{left} {bottom}H{right}",
+        "".join(numbers),
+    )
 
 
-def _pairs(xs: Iterable[float], ys: Iterable[float]) -> list[str]:
-    return [f"{x},{y}" for x, y in zip(xs, ys, strict=True)]
+def _placed(axis: Axis, place: Callable[[ArrayLike], Floats]) -> list[tuple[float, str]]:
+    ticks = dict(axis.ticks())
+    return list(zip(place(list(ticks)).tolist(), ticks.values(), strict=True))
+
+
+def _points(xs: Floats, ys: Floats, before: str = "", after: str = " ") -> str:
+    """One long format is several times quicker than one for each point."""
+    return (f"{before}%.1f,%.1f{after}" * len(xs)) % tuple(np.array([xs, ys]).T.ravel().tolist())
