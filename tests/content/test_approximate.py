@@ -88,7 +88,7 @@ def test_burn_in_helps_and_slow_or_stuck_chains_disagree():
 
 
 def test_300_sweeps_of_the_twins_are_worth_six_samples():
-    trace = gibbs_sampling(TWINS, {}, 300, seed=0, chains=2000).trace({"Kim": "red"})
+    trace = gibbs_sampling(TWINS, {}, 300, seed=0, chains=4000).trace({"Kim": "red"})
     assert (trace[1:] != trace[:-1]).mean() == pytest.approx(2 * 0.01 * 0.99, rel=0.05)
     assert 6 < 0.25 / trace.mean(axis=0).var() < 7
 

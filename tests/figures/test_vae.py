@@ -20,6 +20,15 @@ def test_a_tile_and_the_sliders_lead_to_the_decoders_picture(show):
     assert shades.ravel() / 32 == pytest.approx(autoencoder().decode([-1.5, 0.75]), abs=0.02)
 
 
+def test_each_link_lies_over_its_own_tile_of_the_plane(show):
+    seen = show("vae")
+    plane = np.array(Image.open(BytesIO(b64decode(source(seen, ".latent-plane").split(",")[1]))))
+    tiles = plane.reshape(7, 12, 7, 12).swapaxes(1, 2).reshape(49, -1)
+    for link, tile in zip(seen.tree.css(".latent-plane a"), tiles, strict=True):
+        z = [float(word) for word in link.attributes["href"].split("&act=")[-2:]]
+        assert tile / 32 == pytest.approx(autoencoder().decode(z), abs=0.02)
+
+
 def test_drawing_again_changes_the_sample_but_not_the_chances(show):
     seen = show("vae")
     again = seen.click("again")

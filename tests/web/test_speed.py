@@ -58,6 +58,10 @@ def test_warming_prepares_the_pages_of_a_book_with_a_broken_block(publish, monke
         ("chain/posterior?mode=do&act=state&act=n9&act=b", True),
         ("chain/posterior?act=set&act=do&act=n3%3Da", True),
         ("chain/separation?", True),
+        ("asia/gibbs?mode=chains", False),
+        ("chain/gibbs?mode=chains", True),
+        ("magnet/annealing?stages=100", False),
+        ("chain/annealing?stages=100", True),
     ],
 )
 def test_only_what_is_sure_to_be_quick_is_light(publish, address, heavy):

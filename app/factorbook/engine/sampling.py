@@ -5,12 +5,13 @@ A draw takes one uniform number, and picks the state whose stretch of [0, 1) it 
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from numbers import Integral
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from factorbook.engine.factor import Floats, Ints
+from factorbook.engine.factor import Factor, Floats, Ints
 from factorbook.errors import FactorbookError, TooLarge
 
 if TYPE_CHECKING:
@@ -22,7 +23,9 @@ MAX_SAMPLES = 10**7
 MAX_DRAWS = 10**9  # samples times variables
 
 _WORTH_A_GUIDE = 5000  # samples
+_KEPT_CELLS = 64  # in a table whose guide is kept for next time
 _DOUBT = -1
+_NEARLY_ONE = np.nextafter(1, 0)
 
 
 @dataclass(frozen=True)
@@ -44,7 +47,7 @@ def draw_one(model: "DiscreteModel", seed: Seed) -> list[Draw]:
         *earlier, name = table.scope
         given = {each: draws[each].state for each in earlier}
         row, uniform = table.values[tuple(given.values())], random.random(1)
-        state = _search(_ends(row), np.zeros(1, int), uniform).item()
+        state = _search(stretch_ends(row), np.zeros(1, int), uniform).item()
         draws[name] = Draw(name, given, tuple(row.tolist()), uniform.item(), state)
     return list(draws.values())
 
@@ -61,16 +64,16 @@ def sample(
         if fixed and name in fixed:
             drawn[name] = np.full(count, fixed[name], _small_type(model.sizes[name]))
             continue
-        ends = _ends(table.values)
-        rows = np.zeros(count, _small_type(len(ends)))
+        drawer = (_kept_drawer if table.table.size <= _KEPT_CELLS else _Drawer)(table)
+        rows = np.zeros(count, _small_type(len(drawer.ends)))
         for each in earlier:
             rows *= model.sizes[each]
             rows += drawn[each]
-        drawn[name] = _draw_column(ends, rows, random)
+        drawn[name] = drawer.column(rows, random)
     return {name: drawn[name] for name in model.variables}
 
 
-def _ends(table: Floats) -> Floats:
+def stretch_ends(table: Floats) -> Floats:
     """For each row, where each state's stretch ends. The last is exactly 1."""
     ends = table.reshape(-1, table.shape[-1]).cumsum(axis=1)
     ends /= ends[:, -1:]
@@ -87,32 +90,42 @@ def _search(ends: Floats, rows: Ints, uniforms: Floats) -> Ints:
     return np.asarray(found - starts, _small_type(size))
 
 
-def _draw_column(ends: Floats, rows: Ints, random: np.random.Generator) -> Ints:
-    """The first byte of a uniform number nearly always settles the state. So in a long column we
-    draw that byte alone, and the rest of the number only where the byte leaves a doubt."""
-    if len(rows) < _WORTH_A_GUIDE + 32 * len(ends):
-        return _search(ends, rows, random.random(len(rows)))
-    words = random.bit_generator.random_raw(len(rows) // 8 + 1)
-    first_bytes = words.astype("<u8", copy=False).view(np.uint8)[: len(rows)]
-    places = rows.astype(_small_type(256 * len(ends)))
-    places *= 256
-    places += first_bytes
-    states = _guide(ends).take(places)
-    doubts = np.flatnonzero(states == _DOUBT)
-    uniforms = (first_bytes[doubts] + random.random(len(doubts))) / 256
-    states[doubts] = _search(ends, rows[doubts], np.minimum(uniforms, np.nextafter(1, 0)))
-    return states
+class _Drawer:
+    """Draws from one table."""
+
+    def __init__(self, table: Factor):
+        self.ends = stretch_ends(table.values)
+
+    def column(self, rows: Ints, random: np.random.Generator) -> Ints:
+        """The first byte of a uniform number nearly always settles the state. So in a long column
+        we draw that byte alone, and the rest of the number only where the byte leaves a doubt."""
+        ends = self.ends
+        if len(rows) < _WORTH_A_GUIDE + 32 * len(ends):
+            return _search(ends, rows, random.random(len(rows)))
+        words = random.bit_generator.random_raw(len(rows) // 8 + 1)
+        first_bytes = words.astype("<u8", copy=False).view(np.uint8)[: len(rows)]
+        places = rows.astype(_small_type(256 * len(ends)))
+        places *= 256
+        places += first_bytes
+        states = self.guide.take(places)
+        [doubts] = (states == _DOUBT).nonzero()
+        uniforms = (first_bytes[doubts] + random.random(len(doubts))) / 256
+        states[doubts] = _search(ends, rows[doubts], np.minimum(uniforms, _NEARLY_ONE))
+        return states
+
+    @cached_property
+    def guide(self) -> Ints:
+        """For each row and each 256th of [0, 1), its state, or _DOUBT if a stretch ends inside."""
+        count, size = self.ends.shape
+        whole, part = np.divmod(self.ends.ravel() * 256, 1)
+        stops = whole.astype(np.intp) + 256 * np.arange(count).repeat(size)
+        states = np.tile(np.arange(size, dtype=_small_type(size)), count)
+        guide = states.repeat(np.diff(stops, prepend=0))
+        guide[stops[part > 0]] = _DOUBT
+        return guide
 
 
-def _guide(ends: Floats) -> Ints:
-    """For each row and each 256th of [0, 1), its state, or _DOUBT if a stretch ends inside it."""
-    count, size = ends.shape
-    whole, part = np.divmod(ends.ravel() * 256, 1)
-    stops = whole.astype(np.intp) + 256 * np.arange(count).repeat(size)
-    states = np.tile(np.arange(size, dtype=_small_type(size)), count)
-    guide = states.repeat(np.diff(stops, prepend=0))
-    guide[stops[part > 0]] = _DOUBT
-    return guide
+_kept_drawer = lru_cache(maxsize=256)(_Drawer)
 
 
 def _small_type(largest: int) -> np.dtype[np.integer[Any]]:

@@ -1,19 +1,43 @@
 """What the figures of approximate inference share: evidence, and the exact answer."""
 
-from collections.abc import Mapping
-from functools import cached_property
-from typing import TypeVar
+from collections.abc import Callable, Mapping
+from functools import cached_property, lru_cache
+from typing import Any, TypeVar
 
+from factorbook.engine.discrete import DiscreteModel
 from factorbook.engine.elimination import MAX_CELLS
 from factorbook.engine.posterior import Posterior
 from factorbook.errors import ImpossibleEvidence, TooLarge
+from factorbook.figures.base import Figure
+from factorbook.figures.cards import cards_of
 from factorbook.figures.evidence import toggled_state
 from factorbook.figures.limits import check_size
 from factorbook.figures.options import NOTHING, Evidence, Seed
-from factorbook.figures.picture import Mark
+from factorbook.figures.picture import Mark, picture_of
 from factorbook.figures.stepper import Stepped, StepState
 
 MOST_VARIABLES = 250
+FEW_VARIABLES = 12
+
+R = TypeVar("R")
+
+
+def kept(run: Callable[..., R]) -> Callable[..., R]:
+    """Keep some recent runs of small models, and just the latest of any other: it can be megabytes.
+    The model is the run's first argument."""
+    small, large = lru_cache(maxsize=32)(run), lru_cache(maxsize=1)(run)
+
+    def recall(model: DiscreteModel, *settings: Any) -> R:
+        return (small if len(model.variables) <= FEW_VARIABLES else large)(model, *settings)
+
+    return recall
+
+
+def lay_out_early(figure: Figure[Any]) -> None:
+    """Draw a small model both ways now, so that a change of mode does not wait for a layout."""
+    if len(figure.model.variables) <= FEW_VARIABLES:
+        picture_of(figure.model)
+        cards_of(figure.model)
 
 
 class ApproximateState(StepState):
@@ -34,6 +58,7 @@ class Approximate(Stepped[S]):
 
     def opening(self, state: S) -> S:
         check_size(self.kind, len(self.discrete.variables), MOST_VARIABLES)
+        lay_out_early(self)
         return state
 
     @cached_property
@@ -67,11 +92,13 @@ class Approximate(Stepped[S]):
 
 
 class Watching(Approximate[W]):
-    def exact_chance(self, state: W) -> float | None:
-        if not self.exact(state):
+    def exact_chance(self, state: W, exact: Posterior | None) -> float | None:
+        if not exact:
             return None
         cell = self.model.encode(self.event(state))
-        return float(self.discrete.joint(list(cell), state.evidence)[tuple(cell.values())])
+        first, *others = cell
+        table = self.discrete.joint(list(cell), state.evidence) if others else exact[first]
+        return float(table[tuple(cell.values())])
 
     def event(self, state: W) -> Mapping[str, str]:
         free = [name for name in self.graph.nodes if name not in state.evidence]

@@ -46,7 +46,7 @@ def rolled(model: Model) -> Rolled:
     )
 
 
-@lru_cache(maxsize=256)
+@lru_cache(maxsize=128)
 def unrolled(model: Model, counts: tuple[int, ...]) -> tuple[Unrolled, Labels, Picture]:
     whole = unroll(model, dict(zip(model.presentation.plates, counts, strict=True)))
     labels = Labels(whole.model)

@@ -1,4 +1,4 @@
-from itertools import islice, product
+from itertools import count, islice, product
 from math import exp
 
 import numpy as np
@@ -10,7 +10,13 @@ from factorbook.engine.approximate import ising
 from factorbook.engine.approximate.annealing import anneal
 from factorbook.engine.approximate.entries import NoSampleMatched
 from factorbook.engine.approximate.gibbs import conditional, gibbs_sampling, updates
-from factorbook.engine.approximate.weighting import likelihood_weighting, rejection_sampling, weigh
+from factorbook.engine.approximate.schedule import is_tiny
+from factorbook.engine.approximate.weighting import (
+    Weighted,
+    likelihood_weighting,
+    rejection_sampling,
+    weigh,
+)
 from tests import oracles
 
 CLOUDY, ASIA = (load(CONTENT / f"models/{name}.yaml") for name in ("cloudy", "asia"))
@@ -57,6 +63,20 @@ def test_two_standard_errors_cover_the_truth_nineteen_times_in_twenty(method):
     assert 0.92 < np.mean([abs(p - exact) < 2 * error for p, error in runs]) < 0.98
 
 
+@pytest.mark.parametrize("spread", [1, 2000])
+def test_running_estimates_are_those_of_each_opening_stretch(spread):
+    random = np.random.default_rng(0)
+    logs, rain = np.sort(random.normal(0, spread, 200)), random.integers(2, size=200)
+    logs[:3] = logs[20:60] = -np.inf
+    run = Weighted(CLOUDY, {"rain": rain}, logs)
+    counts, estimates, errors = run.running({"rain": "yes"}, [1, 3, 4, 20, 50, 199])
+    assert counts.tolist() == [4, 20, 50, 199]
+    for n, estimate, error in zip(counts, estimates, errors, strict=True):
+        weights, hits = np.exp(logs[:n] - logs[:n].max()), rain[:n] == 0
+        assert estimate == pytest.approx(mean := np.average(hits, weights=weights))
+        assert error == pytest.approx(np.linalg.norm(weights * (hits - mean)) / weights.sum())
+
+
 def test_one_weight_comes_with_its_entries():
     weight = weigh(CLOUDY, {"cloudy": "yes", "rain": "no"}, {"sprinkler": "on", "wet": "yes"})
     assert [exp(each.log) for each in weight.entries] == pytest.approx([0.1, 0.9])
@@ -80,11 +100,11 @@ def test_every_sampler_says_that_no_sample_matched():
         next(updates(door, evidence))
 
 
-@pytest.mark.parametrize("count", [0, -1, 2.5, "7", True, 10**12])
-def test_a_bad_count_is_refused(count):
+@pytest.mark.parametrize("bad", [0, -1, 2.5, "7", True, 10**12])
+def test_a_bad_count_is_refused(bad):
     for method in (rejection_sampling, likelihood_weighting, gibbs_sampling):
         with pytest.raises(FactorbookError, match="The number of"):
-            method(CLOUDY, {}, count)
+            method(CLOUDY, {}, bad)
 
 
 @pytest.mark.parametrize("model", [*MODELS, oracles.random_markov_network(1, energy=500)])
@@ -113,6 +133,21 @@ def test_chains_from_anywhere_fall_within_bounds_of_enumeration(model):
         assert run.r_hat({name: "s0"}) < 1.1
 
 
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("make", [oracles.random_bayesian_network, oracles.random_markov_network])
+def test_a_few_long_chains_on_a_tiny_model_match_enumeration(make, seed):
+    model = next(m for s in count(20 * seed) if is_tiny(m := make(s, zeros=0)))
+    evidence = possible_evidence(model)
+    run = gibbs_sampling(model, evidence, 5000, seed=0, chains=4, burn_in=30, scattered=True)
+    for name, exact in oracles.marginals(model, evidence).items():
+        assert run.marginal(name) == pytest.approx(exact, abs=0.025)
+
+
+def test_a_few_long_chains_never_reach_an_impossible_state():
+    run = gibbs_sampling(ASIA, {"xray": "abnormal"}, 500, seed=0, chains=16, scattered=True)
+    assert np.isfinite(oracles.log_weights(ASIA)[tuple(run.samples.values())]).all()
+
+
 def test_chains_that_zeros_trap_are_exposed_and_by_default_shared_out_fairly():
     evidence = {"xray": "abnormal", "dyspnoea": "yes"}
     run = gibbs_sampling(ASIA, evidence, 20, seed=0, chains=2000, burn_in=10)
@@ -137,11 +172,35 @@ def test_annealing_estimates_z(model, stages):
     assert run.log_mean_weight == pytest.approx(oracles.log_total(model), abs=bound)
 
 
-def test_ising_sweeps_match_exact_inference_on_a_small_grid():
+@pytest.mark.parametrize("spokes", [0, 80])
+def test_chains_need_neither_factors_nor_choices(spokes):
+    variables = {"hub": ("a", "b")} | {f"x{i}": ("only",) for i in range(spokes)}
+    model = MarkovNetwork(variables, [Factor(("hub", f"x{i}"), [[1], [1]]) for i in range(spokes)])
+    run = gibbs_sampling(model, {}, 500, seed=0, chains=4, burn_in=0, scattered=True)
+    assert run.marginal("hub") == pytest.approx([0.5, 0.5], abs=0.04)
+    assert anneal(model, 3, 10, seed=0).log_mean_weight == pytest.approx(np.log(2))
+
+
+@pytest.mark.parametrize("coupling", [0.25, -0.25])
+def test_ising_sweeps_match_exact_inference_on_a_small_grid(coupling):
     field = np.random.default_rng(0).normal(0, 0.6, (4, 4))
-    means = np.mean(list(islice(ising.sweeps(np.ones((4, 4)), 0.25, field, seed=0), 8000)), axis=0)
-    exact = [up - down for down, up in grid(4, 0.25, field).posterior().values()]
+    means = np.mean(
+        list(islice(ising.sweeps(np.ones((4, 4)), coupling, field, seed=0), 8000)), axis=0
+    )
+    exact = [up - down for down, up in grid(4, coupling, field).posterior().values()]
     assert means.ravel() == pytest.approx(exact, abs=0.07)
+
+
+@pytest.mark.parametrize("shape", [(2, 2), (4, 10), (64, 64)])
+def test_a_frozen_sweep_follows_the_majority_one_colour_at_a_time(shape):
+    random = np.random.default_rng(0)
+    spins, tie_break = random.choice([-1, 1], (2, *shape))
+    dark = np.indices(shape).sum(axis=0) % 2 == 1
+    for swept in islice(ising.sweeps(spins, 100, 50 * tie_break, seed=0), 25):
+        for colour in (dark, ~dark):
+            around = sum(np.roll(spins, step, axis) for step in (-1, 1) for axis in (0, 1))
+            spins = np.where(colour, np.sign(2 * around + tie_break), spins)
+        assert (swept == spins).all()
 
 
 def test_a_large_cold_grid_has_onsagers_magnetisation():

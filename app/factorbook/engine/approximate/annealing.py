@@ -5,7 +5,7 @@ from math import log
 import numpy as np
 
 from factorbook.engine.approximate.chains import MOST_CHAINS, Chains
-from factorbook.engine.approximate.entries import log_product, observed
+from factorbook.engine.approximate.entries import observed
 from factorbook.engine.approximate.weighting import Weighted
 from factorbook.engine.discrete import DiscreteModel
 from factorbook.engine.sampling import MAX_DRAWS, Seed, check_count, generator
@@ -23,5 +23,5 @@ def anneal(model: DiscreteModel, stages: int, runs: int, seed: Seed = None) -> W
     for stage in range(stages):
         if stage:
             walk.sweep(power=stage / stages)
-        log_weights += log_product(model.factors, walk.columns()) / stages
+        log_weights += walk.log_product() / stages
     return Weighted(model, walk.columns(), log_weights)

@@ -1,7 +1,9 @@
 """What the approximate methods share: looking up the factors at an assignment."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
+from math import prod
 
 import numpy as np
 
@@ -43,8 +45,32 @@ def log_product(factors: Iterable[Factor], columns: Columns) -> Floats:
     """For each sample, the logarithm of the product of these factors."""
     total = np.zeros(len(next(iter(columns.values()))))
     for factor in factors:
-        total += factor.logs[tuple(columns[name] for name in factor.scope)]
+        cell = np.zeros(len(total), np.intp)  # several times quicker than an index for each axis
+        for name, size in zip(factor.scope, factor.logs.shape, strict=True):
+            cell *= size
+            cell += columns[name]
+        total += factor.logs.take(cell)
     return total
+
+
+class Lookup:
+    """Many tables, each with the names of its first axes, stacked so as to be read all at once."""
+
+    def __init__(self, model: Model, tables: Sequence[tuple[Sequence[str], Floats]]):
+        flat = [table.reshape(-1, *table.shape[len(names) :]) for names, table in tables]
+        self._rows = np.concatenate(flat)
+        self._first_rows = np.array(list(accumulate(map(len, flat[:-1]), initial=0)))[:, None]
+        self._variables = np.zeros((len(tables), max(len(names) for names, _ in tables)), np.intp)
+        self._strides = np.zeros(self._variables.shape, np.int32)
+        for i, (names, table) in enumerate(tables):
+            for place, name in enumerate(names):
+                self._variables[i, place] = model.graph.index[name]
+                self._strides[i, place] = prod(table.shape[place + 1 : len(names)])
+
+    def __call__(self, states: Ints) -> Floats:
+        """What each table holds for each column of `states`, which has a row for each variable."""
+        rows = np.einsum("tv,tvc->tc", self._strides, states.take(self._variables, axis=0))
+        return np.asarray(self._rows.take(self._first_rows + rows, axis=0))
 
 
 def mentions(names: Iterable[str], factors: Iterable[Factor]) -> dict[str, list[Factor]]:

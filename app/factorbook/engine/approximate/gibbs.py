@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from math import fsum
 
 import numpy as np
@@ -35,9 +36,14 @@ class Conditional:
 
 @dataclass(frozen=True, eq=False)
 class Update:
+    model: DiscreteModel
+    variable: str
     before: Assignment
-    conditional: Conditional
     after: Assignment
+
+    @cached_property
+    def conditional(self) -> Conditional:
+        return conditional(self.model, self.variable, self.before)
 
 
 @dataclass(frozen=True, eq=False)
@@ -103,11 +109,7 @@ def gibbs_sampling(
     walk.start(scattered)
     for _ in range(burn_in):
         walk.sweep()
-    kept = np.empty((sweeps, *walk.states.shape), np.min_scalar_type(max(model.sizes.values())))
-    for row in kept:
-        walk.sweep()
-        row[:] = walk.states
-    return Run(model, walk.columns(kept.swapaxes(0, 1)))
+    return Run(model, walk.columns(walk.run(sweeps).swapaxes(0, 1)))
 
 
 def updates(
@@ -123,7 +125,7 @@ def updates(
         swept = _named(walk)
         for name in walk.order:
             before, now = now, {**now, name: swept[name]}
-            yield Update(before, conditional(model, name, before), now)
+            yield Update(model, name, before, now)
 
 
 def _named(walk: Chains) -> dict[str, str]:

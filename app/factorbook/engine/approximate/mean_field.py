@@ -43,7 +43,8 @@ class MeanField:
         self.model, self._random = model, generator(seed)
         self.free = tuple(name for name in model.variables if name not in seen)
         self._around = mentions(model.variables, model.factors)
-        with_zeros = [f for f in model.factors if np.isinf(f.reduce(seen).logs).any()]
+        self._reduced = {factor: factor.reduce(seen) for factor in model.factors}
+        with_zeros = [f for f, reduced in self._reduced.items() if np.isinf(reduced.logs).any()]
         if with_zeros:
             # Any weight on an impossible state makes the ELBO −∞, so begin on a possible one.
             walk = Chains(model, evidence or {}, 1, self._random)
@@ -68,7 +69,7 @@ class MeanField:
         total = sum((score for _, score in scores), np.zeros(self.model.sizes[name]))
         before, after = self.q[name], softmax(total)
         self.q[name] = after
-        self.elbo += _part(after, total) - _part(before, total)
+        self.elbo += self._part(after, total) - self._part(before, total)
         return Update(name, scores, total, before, after, self.elbo)
 
     def updates(self, sweeps: int = 1000, tolerance: float = 1e-9) -> Iterator[Update]:
@@ -78,7 +79,7 @@ class MeanField:
             moved = 0.0
             for name in self.free:
                 yield (update := self.update(name))
-                moved = max(moved, abs(update.after - update.before).max())
+                moved = max(moved, *abs(update.after - update.before).tolist())
             if moved < tolerance:
                 return
 
@@ -90,31 +91,43 @@ class MeanField:
                 "A gradient step needs factors with no zeros: one impossible sample scores −∞."
             )
         q, uniforms = self.q, self._random.random((len(self.q), samples))
-        drawn = {
-            name: np.searchsorted(q[name].cumsum() / q[name].cumsum()[-1], row, side="right")
-            for name, row in zip(q, uniforms, strict=True)
-        }
+        drawn = {}
+        for name, row in zip(q, uniforms, strict=True):
+            ends = q[name].cumsum()
+            drawn[name] = ends.searchsorted(row * ends[-1], side="right")
+        with np.errstate(divide="ignore"):
+            logs = {name: np.log(q[name]) for name in self.free}
         scores = log_product(self.model.factors, drawn)
-        scores -= sum(np.log(q[name][drawn[name]]) for name in q)
-        # Judging each sample against the mean of the others cuts the noise, and adds no bias.
-        advantages = (scores - scores.mean()) / (samples - 1)
         for name in self.free:
-            gradient = np.bincount(drawn[name], advantages, len(q[name]))
-            with np.errstate(divide="ignore"):
-                q[name] = softmax(np.log(q[name]) + rate * gradient)
+            scores -= logs[name].take(drawn[name])
+        # Judging each sample against the mean of the others cuts the noise, and adds no bias.
+        advantages = (scores - scores.sum() / samples) * (rate / (samples - 1))
+        for name in self.free:
+            q[name] = softmax(logs[name] + np.bincount(drawn[name], advantages, len(q[name])))
         self.elbo = self._elbo()
 
     def _elbo(self) -> float:
         energies = [float(self._expected(factor)) for factor in self.model.factors]
-        return fsum([*energies, *map(entropy, self.q.values())])
+        return fsum([*energies, entropy(np.concatenate(list(self.q.values())))])
+
+    def _part(self, q: Floats, scores: Floats) -> float:
+        """The part of the ELBO that depends on one variable's distribution."""
+        return float(self._mean(q, scores)) + entropy(q)
 
     def _expected(self, factor: Factor, keep: str | None = None) -> Floats:
         """The factor's logarithm, averaged under q over all of its variables but `keep`."""
-        logs = factor.logs
-        for axis, name in reversed(list(enumerate(factor.scope))):
+        reduced = self._reduced[factor]
+        logs = reduced.logs
+        for axis, name in reversed(list(enumerate(reduced.scope))):
             if name != keep:
-                logs = _mean(self.q[name], logs.swapaxes(axis, -1))
+                logs = self._mean(self.q[name], logs.swapaxes(axis, -1))
         return logs
+
+    def _mean(self, q: Floats, logs: Floats) -> Floats:
+        """Along the last axis. A state with no weight counts for nothing, even at a score of −∞."""
+        if self.has_zeros:
+            return np.asarray((logs[..., q > 0] * q[q > 0]).sum(axis=-1))
+        return np.asarray(logs.dot(q))
 
 
 def mean_field(
@@ -128,15 +141,4 @@ def mean_field(
 
 def entropy(q: Floats) -> float:
     possible = q[q > 0]
-    return -float(possible @ np.log(possible))
-
-
-def _part(q: Floats, scores: Floats) -> float:
-    """The part of the ELBO that depends on one variable's distribution."""
-    return float(_mean(q, scores)) + entropy(q)
-
-
-def _mean(q: Floats, logs: Floats) -> Floats:
-    """Along the last axis. A state with no weight counts for nothing, even if its score is −∞."""
-    possible = q > 0
-    return np.asarray((logs[..., possible] * q[possible]).sum(axis=-1))
+    return -float(possible.dot(np.log(possible)))

@@ -10,6 +10,7 @@ from functools import cached_property
 from math import fsum, log
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from factorbook.engine import sampling
 from factorbook.engine.approximate.entries import (
@@ -21,7 +22,7 @@ from factorbook.engine.approximate.entries import (
     observed,
 )
 from factorbook.engine.discrete import DiscreteModel
-from factorbook.engine.factor import Factor, Floats, softmax
+from factorbook.engine.factor import Factor, Floats, Ints, softmax
 from factorbook.engine.model import Assignment
 from factorbook.engine.sampling import MAX_SAMPLES, Seed, check_count
 
@@ -51,10 +52,10 @@ class Weighted:
         """One sample, by state names."""
         return {name: self.model.variables[name][at[index]] for name, at in self.samples.items()}
 
-    @property
+    @cached_property
     def matched(self) -> int:
         """How many samples have a weight that is not zero."""
-        return int(np.isfinite(self.log_weights).sum())
+        return int(np.count_nonzero(np.isfinite(self.log_weights)))
 
     @cached_property
     def shares(self) -> Floats:
@@ -74,9 +75,31 @@ class Weighted:
 
     def probability(self, event: Assignment) -> tuple[float, float]:
         """The event's estimated probability, and the standard error of that estimate."""
-        hits = holds(self.model.encode(event), self.samples)
-        estimate = min(float(self.shares[hits].sum()), 1.0)
-        return estimate, float(np.sqrt(np.square(self.shares * (hits - estimate)).sum()))
+        _, [estimate], [error] = self.running(event, [self.count])
+        return float(estimate), float(error)
+
+    def running(self, event: Assignment, counts: ArrayLike) -> tuple[Ints, Floats, Floats]:
+        """Of these rising counts, those by which a sample had matched; and by each of them, the
+        event's estimated probability and its standard error."""
+        counts = np.asarray(counts)
+        logs, starts = self.log_weights[: counts[-1]], np.concatenate([[0], counts[:-1]])
+        hits = holds(self.model.encode(event), self.samples)[: len(logs)]
+        peaks = np.maximum.reduceat(logs, starts)
+        if not (matched := np.maximum.accumulate(peaks) > -np.inf).any():
+            raise NoSampleMatched.among(len(logs))
+        # Each stretch is scaled by its own largest weight, lest a later one round it to zero.
+        peaks[peaks == -np.inf] = 0
+        weights = np.exp(logs - peaks.repeat(counts - starts))
+        parts = weights * np.array([hits, ~hits])
+        with np.errstate(divide="ignore"):
+            sums, squares = (
+                np.logaddexp.accumulate(np.log(np.add.reduceat(part, starts, 1)) + scale, 1)
+                for part, scale in ((parts, peaks), (parts * weights, 2 * peaks))
+            )
+        total = np.logaddexp(*sums[:, matched])
+        yes, no = np.exp(sums[:, matched] - total)
+        square_yes, square_no = np.exp(squares[:, matched] - 2 * total)
+        return counts[matched], yes, np.sqrt(square_yes * no**2 + square_no * yes**2)
 
 
 @dataclass(frozen=True)

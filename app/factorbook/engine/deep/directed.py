@@ -5,6 +5,8 @@ sampling needs. The pixels come last.
 """
 
 from collections.abc import Iterator, Mapping
+from functools import cache
+from itertools import accumulate, pairwise
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -42,9 +44,17 @@ class BeliefNet(NamedTuple):
     def sizes(self) -> tuple[int, ...]:
         return len(self.top), *self.bottom.weights.shape
 
+    @property
+    def blocks(self) -> list[slice]:
+        """Stretches of units, none of which looks at another in its own stretch."""
+        return [slice(*ends) for ends in pairwise(accumulate(self.sizes, initial=0))]
+
     def logits(self, units: Floats) -> Floats:
-        g, h, _ = np.split(units, np.cumsum(self.sizes[:2]), axis=1)
-        return np.hstack([np.broadcast_to(self.top, g.shape), self.middle(g), self.bottom(h)])
+        (g, h, x), logits = self.blocks, np.empty(units.shape)
+        logits[:, g] = self.top
+        logits[:, h] = self.middle(units[:, g])
+        logits[:, x] = self.bottom(units[:, h])
+        return logits
 
     def log_probability(self, pictures: ArrayLike) -> Floats:
         """log p(x), by a sum over every state of the latent units."""
@@ -86,6 +96,10 @@ class Autoregressive(NamedTuple):
     def sizes(self) -> tuple[int, ...]:
         return (len(self.network.second.biases),)
 
+    @property
+    def blocks(self) -> list[slice]:
+        return [slice(i, i + 1) for i in range(self.sizes[0])]
+
     def logits(self, units: Floats) -> Floats:
         return _masked(self.network)(units)
 
@@ -117,11 +131,13 @@ def draw_units(
     units, chosen = np.zeros((1, sum(net.sizes))), chosen or {}
     if not all(place in range(units.size) for place in chosen):
         raise FactorbookError(f"The units of this net are numbered from 0 to {units.size - 1}.")
-    for i, uniform in enumerate(generator(seed).random(units.size).tolist()):
-        logit = net.logits(units)[0, i]
-        chance = float(sigmoid(logit))
-        units[0, i] = on = bool(chosen.get(i, uniform < chance))
-        yield Toss(float(logit), chance, uniform, on)
+    uniforms = generator(seed).random(units.size).tolist()
+    for block in net.blocks:
+        logits = net.logits(units)[0, block]
+        pairs = zip(logits.tolist(), sigmoid(logits).tolist(), strict=True)
+        for i, (logit, chance) in enumerate(pairs, block.start):
+            units[0, i] = on = bool(chosen.get(i, uniforms[i] < chance))
+            yield Toss(logit, chance, uniforms[i], on)
 
 
 def sample(net: BeliefNet | Autoregressive, count: int, seed: Seed = None) -> Floats:
@@ -129,15 +145,20 @@ def sample(net: BeliefNet | Autoregressive, count: int, seed: Seed = None) -> Fl
     check_count("pictures", count, MOST_PICTURES)
     uniforms = generator(seed).random((count, sum(net.sizes)))
     units = np.zeros_like(uniforms)
-    for i in range(units.shape[1]):
-        units[:, i] = uniforms[:, i] < sigmoid(net.logits(units)[:, i])
+    for block in net.blocks:
+        units[:, block] = uniforms[:, block] < sigmoid(net.logits(units)[:, block])
     return units[:, -net.sizes[-1] :]
 
 
 def _masked(network: Network) -> Network:
     first, second = network
-    pixels, width = first.weights.shape
-    reads = np.arange(pixels)[:, None] <= np.arange(width) % max(pixels - 1, 1)
+    reads, speaks = _masks(*first.weights.shape)
     return Network(
-        Layer(first.weights * reads, first.biases), Layer(second.weights * ~reads.T, second.biases)
+        Layer(first.weights * reads, first.biases), Layer(second.weights * speaks, second.biases)
     )
+
+
+@cache
+def _masks(pixels: int, width: int) -> tuple[Floats, Floats]:
+    reads = np.arange(pixels)[:, None] <= np.arange(width) % max(pixels - 1, 1)
+    return reads.astype(float), (~reads).T.astype(float, order="C")

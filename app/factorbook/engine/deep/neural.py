@@ -22,7 +22,7 @@ def sigmoid(a: Floats) -> Floats:
 
     It is never 0 or 1, so we keep rounding from making it so.
     """
-    return np.clip(0.5 + 0.5 * np.tanh(a / 2), _LEAST, 1 - _LEAST)
+    return np.asarray(np.minimum(np.maximum(0.5 + 0.5 * np.tanh(a / 2), _LEAST), 1 - _LEAST))
 
 
 def log_bernoulli(x: Floats, logits: Floats) -> Floats:

@@ -1,5 +1,7 @@
 """The training data: small black-and-white pictures, each a row of pixels in reading order."""
 
+from functools import cache
+
 import numpy as np
 
 from factorbook.engine.deep.neural import every_state, sigmoid, toss
@@ -11,13 +13,16 @@ STROKE_SIDE = 12
 MOST_PICTURES = 100_000
 
 
+@cache
 def stripes() -> Floats:
     """Toss a coin for rows or columns, then one for each line: 32 equally likely outcomes.
 
     The blank picture and the full one each come up twice.
     """
     lines = every_state(STRIPE_SIDE)
-    return np.vstack([lines.repeat(STRIPE_SIDE, axis=1), np.tile(lines, STRIPE_SIDE)])
+    pictures = np.vstack([lines.repeat(STRIPE_SIDE, axis=1), np.tile(lines, STRIPE_SIDE)])
+    pictures.flags.writeable = False  # every caller shares it
+    return pictures
 
 
 def true_chance(picture: Floats) -> float:

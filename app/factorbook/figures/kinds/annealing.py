@@ -8,6 +8,7 @@ from pydantic import Field
 
 from factorbook.draw.plot import Axis, Plot, Series
 from factorbook.engine.approximate.annealing import anneal
+from factorbook.engine.approximate.schedule import schedule
 from factorbook.errors import TooLarge
 from factorbook.figures.approximate import MOST_VARIABLES
 from factorbook.figures.base import Figure, View
@@ -18,8 +19,9 @@ from factorbook.figures.state import State
 
 RUNS = 50
 MOST_STAGES = 100
+LIGHT_STATES, LIGHT_CELLS, LIGHT_GROUPS = 50, 200, 3
 
-_anneal = lru_cache(maxsize=64)(anneal)
+_anneal = lru_cache(maxsize=64)(anneal)  # 50 kB each at most
 
 
 class AnnealingState(State):
@@ -31,11 +33,20 @@ class Annealing(Figure[AnnealingState]):
     kind = "annealing"
     title = "Estimating Z"
     State = AnnealingState
-    heavy = True
 
     def opening(self, state: AnnealingState) -> AnnealingState:
         check_size(self.kind, len(self.discrete.variables), MOST_VARIABLES)
         return state
+
+    @cached_property
+    def heavy(self) -> bool:
+        """A stage's time grows with the states, the tables, and the groups in a sweep."""
+        model = self.discrete
+        return (
+            sum(model.sizes.values()) > LIGHT_STATES
+            or sum(factor.table.size for factor in model.factors) > LIGHT_CELLS
+            or len(schedule(model).groups) > LIGHT_GROUPS
+        )
 
     @cached_property
     def log_z(self) -> float | None:

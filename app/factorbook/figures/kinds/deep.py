@@ -98,4 +98,4 @@ def _belief_weights() -> list[Pixels]:
 
 @lru_cache(maxsize=256)
 def _gallery(name: str, seed: int) -> list[Thumbnail]:
-    return [thumbnail(to_bits(x)) for x in sample(_net(name), GALLERY, (seed, 1))]
+    return [thumbnail(to_bits(x)) for x in sample(_net(name), GALLERY, (seed, 1)).tolist()]

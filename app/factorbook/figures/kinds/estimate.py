@@ -13,7 +13,9 @@ from factorbook.engine.approximate.weighting import (
     rejection_sampling,
     weigh,
 )
-from factorbook.figures.approximate import Watching, WatchingState
+from factorbook.engine.model import Assignment
+from factorbook.engine.posterior import Posterior
+from factorbook.figures.approximate import Watching, WatchingState, kept
 from factorbook.figures.base import View
 from factorbook.figures.cards import cards_of
 from factorbook.figures.picture import Mark
@@ -23,6 +25,7 @@ MOST_SAMPLES = 10_000
 ONE_BY_ONE = 40
 ROWS_SHOWN = 5
 METHODS = {"rejection": rejection_sampling, "weighting": likelihood_weighting}
+LONG_RUNS = {method: kept(draw) for method, draw in METHODS.items()}
 COUNTS = np.unique(np.geomspace(1, MOST_SAMPLES, 49).round().astype(int))
 
 
@@ -55,8 +58,10 @@ class Estimate(Watching[EstimateState]):
         return ONE_BY_ONE
 
     def view_step(self, state: EstimateState) -> View:
-        view = (self._one if state.mode == "one" else self._many)(state)
-        return view | {"watch": self.event(state), "exact": self.exact_chance(state)}
+        exact = self.exact(state)
+        chance = self.exact_chance(state, exact)
+        view = self._one(state) if state.mode == "one" else self._many(state, exact, chance)
+        return view | {"watch": self.event(state), "exact": chance}
 
     def _one(self, state: EstimateState) -> View:
         run = METHODS[state.method](self.discrete, state.evidence, ONE_BY_ONE, state.seed)
@@ -73,13 +78,13 @@ class Estimate(Watching[EstimateState]):
             "summary": self._summary(state, run.first(state.step)),
         }
 
-    def _many(self, state: EstimateState) -> View:
+    def _many(self, state: EstimateState, exact: Posterior | None, chance: float | None) -> View:
         # Always the same long run, cut short, so that more samples add to those already seen.
         runs = {
             method: draw(self.discrete, state.evidence, MOST_SAMPLES, state.seed).first(state.count)
-            for method, draw in METHODS.items()
+            for method, draw in LONG_RUNS.items()
         }
-        run, exact = runs[state.method], self.exact(state)
+        run = runs[state.method]
         blank = {name: np.zeros(size) for name, size in self.model.sizes.items()}
         bars = {name: run.marginal(name) for name in blank} if run.matched else blank
         return {
@@ -90,7 +95,7 @@ class Estimate(Watching[EstimateState]):
             | dict.fromkeys(state.evidence, "observed"),
             "log_evidence": exact.log_evidence if exact else -np.inf,
             "summaries": {method: self._summary(state, each) for method, each in runs.items()},
-            "plot": self._plot(state, run),
+            "plot": _plot(run, self.event(state), chance),
         }
 
     def _summary(self, state: EstimateState, run: Weighted) -> Summary | None:
@@ -98,24 +103,18 @@ class Estimate(Watching[EstimateState]):
             return None
         return Summary(*run.probability(self.event(state)), run.effective_size, run.log_mean_weight)
 
-    def _plot(self, state: EstimateState, run: Weighted) -> Plot:
-        event, exact = self.event(state), self.exact_chance(state)
-        run = Weighted(run.model, {name: run.samples[name] for name in event}, run.log_weights)
-        parts = [run.first(n) for n in (*COUNTS[run.count > COUNTS], run.count)]
-        points = [(part.count, *part.probability(event)) for part in parts if part.matched]
-        counts, estimates, errors = np.reshape(points, (-1, 3)).T
+
+def _plot(run: Weighted, event: Assignment, exact: float | None) -> Plot:
+    band, line = [], Series("estimate", [], [])
+    if run.matched:
+        counts, estimates, errors = run.running(event, [*COUNTS[run.count > COUNTS], run.count])
         low, high = estimates - 2 * errors, estimates + 2 * errors
-        return Plot(
-            "The estimate and its error band, as the samples come in.",
-            Axis("samples drawn", 1, MOST_SAMPLES, log=True),
-            Axis("estimate", 0, 1),
-            [
-                *(
-                    [Series("± 2 standard errors", counts, low, "asked", "band", high)]
-                    * bool(points)
-                ),
-                *level("exact", exact, 1, MOST_SAMPLES),
-                Series("estimate", counts, estimates),
-            ],
-            height=210,
-        )
+        band = [Series("± 2 standard errors", counts, low, "asked", "band", high)]
+        line = Series("estimate", counts, estimates)
+    return Plot(
+        "The estimate and its error band, as the samples come in.",
+        Axis("samples drawn", 1, MOST_SAMPLES, log=True),
+        Axis("estimate", 0, 1),
+        [*band, *level("exact", exact, 1, MOST_SAMPLES), line],
+        height=210,
+    )

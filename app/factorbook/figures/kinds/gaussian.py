@@ -27,6 +27,8 @@ MOST_TOLD = 3
 REACH = 3.5  # standard deviations either side of the mean
 NARROWEST = 1e-9  # a standard deviation, as a share of the mean: less cannot be plotted
 UNMOVED = 1e-9
+SPAN = np.linspace(-REACH, REACH, 49)
+HEIGHTS = np.exp(-(SPAN**2) / 2)
 
 
 def _network(model: Model | None) -> GaussianNetwork:
@@ -61,7 +63,7 @@ class Bell:
     def peak(self) -> float:
         return 1 / (self.deviation * sqrt(2 * pi))
 
-    @property
+    @cached_property
     def step(self) -> float:
         """A round number that crosses the bell in a few dozen moves of a slider."""
         unit = 10.0 ** floor(log10(self.deviation / 4))
@@ -70,14 +72,13 @@ class Bell:
     def rounded(self, value: float) -> float:
         return float(f"{round(value / self.step) * self.step:.14g}")
 
-    @property
+    @cached_property
     def ends(self) -> tuple[float, float]:
         reach = ceil(REACH * self.deviation / self.step) * self.step
         return self.rounded(self.mean - reach), self.rounded(self.mean + reach)
 
     def series(self, label: str, style: str) -> Series:
-        z = np.linspace(-REACH, REACH, 49)
-        return Series(label, self.mean + self.deviation * z, self.peak * np.exp(-(z**2) / 2), style)
+        return Series(label, self.mean + self.deviation * SPAN, self.peak * HEIGHTS, style)
 
 
 @dataclass(frozen=True)
@@ -91,7 +92,7 @@ class Tile:
         """Rounded to the digits that matter beside the spread."""
         return round(mean, 2 - floor(log10(min(self.prior.deviation, self.now.deviation))))
 
-    @property
+    @cached_property
     def change(self) -> float:
         """In prior standard deviations."""
         moved = abs(self.now.mean - self.prior.mean) + abs(

@@ -1,7 +1,7 @@
 """Gibbs sampling: one update with its arithmetic, then four chains that may or may not agree."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import Literal
 
@@ -11,9 +11,10 @@ from pydantic import Field
 from factorbook.draw import pixels
 from factorbook.draw.plot import Axis, Plot, Series
 from factorbook.engine.approximate.entries import NoSampleMatched
-from factorbook.engine.approximate.gibbs import Run, Update, gibbs_sampling, updates
+from factorbook.engine.approximate.gibbs import Run, gibbs_sampling, updates
+from factorbook.engine.approximate.schedule import is_tiny
 from factorbook.engine.discrete import DiscreteModel
-from factorbook.figures.approximate import Watching, WatchingState
+from factorbook.figures.approximate import Watching, WatchingState, kept
 from factorbook.figures.base import View
 from factorbook.figures.picture import Mark, edges_of
 from factorbook.figures.plots import level
@@ -38,6 +39,10 @@ class Gibbs(Watching[GibbsState]):
     title = "Gibbs sampling"
     State = GibbsState
 
+    @cached_property
+    def heavy(self) -> bool:
+        return not is_tiny(self.discrete)
+
     def last_step(self, state: GibbsState) -> int:
         return UPDATES
 
@@ -51,10 +56,10 @@ class Gibbs(Watching[GibbsState]):
         return view | {"no_start": ""}
 
     def _one(self, state: GibbsState) -> View:
-        walk = _updates(self.discrete, state.evidence, state.seed)
+        walk = list(islice(updates(self.discrete, state.evidence, state.seed), state.step + 1))
         coming = walk[state.step]
         marks = self.marks(state, coming.before)
-        view: View = {"marks": marks, "coming": coming.conditional.variable, "edges": {}}
+        view: View = {"marks": marks, "coming": coming.variable, "edges": {}}
         if not state.step:
             return view | {"update": None}
         update = walk[state.step - 1]
@@ -68,43 +73,39 @@ class Gibbs(Watching[GibbsState]):
 
     def _chains(self, state: GibbsState) -> View:
         run = _run(self.discrete, state.evidence, state.seed).between(0, state.sweeps)
-        event, exact = self.event(state), self.exact_chance(state)
+        event, exact = self.event(state), self.exact_chance(state, self.exact(state))
         burn_in = min(state.burn_in, state.sweeps - 1)
-        kept, r_hat = run.trace(event)[burn_in:], run.between(burn_in, SWEEPS).r_hat(event)
+        traces = run.trace(event)
+        counted, r_hat = traces[burn_in:], run.between(burn_in, SWEEPS).r_hat(event)
         return {
             "watch": event,
             "exact": exact,
-            "strips": [pixels.binary(trace) for trace in run.trace(event).T],
+            "strips": [pixels.binary(trace) for trace in traces.T],
             "styles": STYLES,
             "burn_in": burn_in,
-            "shares": kept.mean(axis=0).tolist(),
-            "changes": (kept[1:] != kept[:-1]).sum(axis=0).tolist(),
-            "pooled": float(kept.mean()),
+            "shares": counted.mean(axis=0).tolist(),
+            "changes": (counted[1:] != counted[:-1]).sum(axis=0).tolist(),
+            "pooled": float(counted.mean()),
             "r_hat": r_hat,
             "agreed": r_hat <= AGREED,
             "most": SWEEPS,
-            "plot": _plot(kept, burn_in, exact),
+            "plot": _plot(counted, burn_in, exact),
         }
 
 
-def _plot(kept: np.ndarray, burn_in: int, exact: float | None) -> Plot:
-    counts = np.unique(np.linspace(1, len(kept), 75).astype(int))
-    shares = kept.cumsum(axis=0)[counts - 1].T / counts
+def _plot(counted: np.ndarray, burn_in: int, exact: float | None) -> Plot:
+    counts = np.unique(np.linspace(1, len(counted), 75).astype(int))
+    shares = counted.cumsum(axis=0)[counts - 1].T / counts
     lines = [Series("", burn_in + counts, *line) for line in zip(shares, STYLES, strict=True)]
     return Plot(
         "Each chain's running estimate; the table gives where each ends.",
-        Axis("sweeps", 0, burn_in + len(kept), whole=True),
+        Axis("sweeps", 0, burn_in + len(counted), whole=True),
         Axis("each chain’s estimate", 0, 1),
         [*lines, *level("exact", exact, 0, SWEEPS)],
         height=220,
     )
 
 
-@lru_cache(maxsize=64)
-def _updates(model: DiscreteModel, evidence: Seen, seed: int) -> list[Update]:
-    return list(islice(updates(model, evidence, seed), UPDATES + 1))
-
-
-@lru_cache(maxsize=64)
+@kept
 def _run(model: DiscreteModel, evidence: Seen, seed: int) -> Run:
     return gibbs_sampling(model, evidence, SWEEPS, seed, chains=CHAINS, burn_in=0, scattered=True)

@@ -1,12 +1,12 @@
 """A grid of spins under Gibbs sampling: a magnet at any temperature, or an image being cleaned."""
 
 from base64 import urlsafe_b64decode, urlsafe_b64encode
-from dataclasses import dataclass
 from functools import cache, lru_cache
 from itertools import islice
 from typing import Literal
 
 import numpy as np
+from numpy.typing import NDArray
 from pydantic import Field
 
 from factorbook.draw import pixels
@@ -17,11 +17,15 @@ from factorbook.engine.sampling import generator
 from factorbook.figures.base import View
 from factorbook.figures.options import Seed
 from factorbook.figures.plots import level
+from factorbook.figures.state import ACTION
 from factorbook.figures.stepper import Stepped, StepState
 
 SIDE = 64
 SWEEPS = {"magnet": 300, "denoise": 40}
+MOST_STRETCHES = 1024  # to keep, at 10 kB each
 STRETCH = 20  # sweeps that are computed, and kept, together
+
+Bits = NDArray[np.uint8]  # a row for each grid, with eight spins to a byte
 
 
 class IsingState(StepState):
@@ -33,21 +37,17 @@ class IsingState(StepState):
     grid: str = Field(default="", pattern=r"^([A-Za-z0-9_-]{683})?$")
 
 
-@dataclass(frozen=True)
-class Stretch:
-    """A few sweeps of a run: each grid as packed bits, and its mean spin."""
-
-    grids: list[bytes]
-    means: list[float]
-
-
 class Ising(Stepped[IsingState]):
     kind = "ising"
     title = "The Ising model"
     State = IsingState
     needs_model = False
     batch = 20
-    heavy = True  # a jump to the last step runs every sweep
+    heavy = True
+
+    def is_heavy_for(self, query: str) -> bool:
+        """One picture is light, even after every sweep. A batch, which names no action, is not."""
+        return f"&{ACTION}=" not in f"&{query}"
 
     def last_step(self, state: IsingState) -> int:
         return SWEEPS[state.mode]
@@ -60,77 +60,76 @@ class Ising(Stepped[IsingState]):
         adjusted = self.on_set(state, *pairs)
         if state.mode == "denoise":
             return adjusted
-        grid = _run(state.but(step=min(state.step, self.last_step(state)))).grids[-1]
+        grid = _run(state.but(step=min(state.step, self.last_step(state))))[-1].tobytes()
         return adjusted.but(step=0, grid=urlsafe_b64encode(grid).decode().rstrip("="))
 
     def view_step(self, state: IsingState) -> View:
         run = _run(state)
         view = (_magnet if state.mode == "magnet" else _denoising)(state, run)
-        return view | {"picture": pixels.binary(_unpacked(run.grids[-1]))}
+        return view | {"picture": pixels.binary(_unpacked(run[-1]))}
 
 
-def _magnet(state: IsingState, run: Stretch) -> View:
+def _magnet(state: IsingState, run: Bits) -> View:
     exact, last = ising.magnetisation(state.temperature), SWEEPS["magnet"]
     shown = np.append(np.arange(0, state.step, 2), state.step)
-    spins = _unpacked(run.grids[-1])
+    spins = _unpacked(run[-1])
+    means = 2 * np.bitwise_count(run[shown].view(np.uint64)).sum(axis=1) / SIDE**2 - 1
     plot = Plot(
         "The size of the mean spin after each sweep.",
         Axis("sweeps", 0, last),
         Axis("size of the mean spin", 0, 1),
         [
             *level("exact, on an infinite grid", exact, 0, last),
-            Series("this chain", shown, np.abs(run.means)[shown]),
+            Series("this chain", shown, np.abs(means)),
         ],
     )
     return {
         "plot": plot,
-        "mean": run.means[-1],
+        "mean": float(means[-1]),
         "exact": exact,
         "agreeing": float((spins * ising.neighbour_sums(spins)).mean() / 8 + 0.5),
         "critical": ising.CRITICAL_TEMPERATURE,
     }
 
 
-def _denoising(state: IsingState, run: Stretch) -> View:
-    noisy, *samples = map(_unpacked, run.grids)
+def _denoising(state: IsingState, run: Bits) -> View:
+    grids = _unpacked(run)
     # The noisy pixel breaks a tie, and stands alone before there are any samples.
-    vote = np.sign(2 * np.sum(samples, axis=0) + noisy)
-    images = {"noisy": noisy, "sample": [noisy, *samples][-1], "vote": vote}
+    noisy, vote = grids[0], np.sign(2 * grids[1:].sum(axis=0, dtype=np.int8) + grids[0])
+    images = {"noisy": noisy, "sample": grids[-1], "vote": vote}
     return {
-        "original": pixels.binary(_original()),
+        "original": _original_picture(),
         "noisy": pixels.binary(noisy),
         "vote": pixels.binary(vote),
         "wrong": {name: float((image != _original()).mean()) for name, image in images.items()},
     }
 
 
-def _run(state: IsingState) -> Stretch:
+def _run(state: IsingState) -> Bits:
     """Everything from the start to this step."""
     settings = state.but(step=0)
     stretches = [_stretch(settings, i) for i in range(-(-state.step // STRETCH) + 1)]
-    grids = [grid for stretch in stretches for grid in stretch.grids]
-    means = [mean for stretch in stretches for mean in stretch.means]
-    return Stretch(grids[: state.step + 1], means[: state.step + 1])
+    return np.concatenate(stretches)[: state.step + 1]
 
 
-@lru_cache(maxsize=1024)
-def _stretch(state: IsingState, index: int) -> Stretch:
+@lru_cache(maxsize=MOST_STRETCHES)
+def _stretch(state: IsingState, index: int) -> Bits:
     """The first holds the start alone. Each later one carries on from the one before."""
     if index == 0:
-        grids = np.array([_start(state)])
+        grids = [_start(state)]
     else:
-        spins = _unpacked(_stretch(state, index - 1).grids[-1])
+        spins = _unpacked(_stretch(state, index - 1)[-1])
         sweeps = ising.sweeps(spins, 1 / state.temperature, _field(state), (state.seed, index))
-        grids = np.array(list(islice(sweeps, STRETCH)))
-    return Stretch([np.packbits(g > 0).tobytes() for g in grids], grids.mean(axis=(1, 2)).tolist())
+        grids = list(islice(sweeps, STRETCH))
+    return np.packbits(np.array(grids) > 0).reshape(len(grids), -1)
 
 
 def _start(state: IsingState) -> Ints:
+    if state.grid and state.mode == "magnet":
+        return _unpacked(np.frombuffer(urlsafe_b64decode(state.grid + "="), np.uint8))
     uniforms = generator(state.seed).random((SIDE, SIDE))
     if state.mode == "denoise":
         return np.where(uniforms < state.noise, -_original(), _original())
-    if state.grid:
-        return _unpacked(urlsafe_b64decode(state.grid + "="))
     return np.where(uniforms < 0.5, -1, 1)
 
 
@@ -138,8 +137,13 @@ def _field(state: IsingState) -> Floats | float:
     return ising.field_of(_start(state), state.noise) if state.mode == "denoise" else 0.0
 
 
-def _unpacked(bits: bytes) -> Ints:
-    return 2 * np.unpackbits(np.frombuffer(bits, np.uint8)).view(np.int8).reshape(SIDE, SIDE) - 1
+def _unpacked(bits: Bits) -> Ints:
+    return 2 * np.unpackbits(bits).view(np.int8).reshape(*bits.shape[:-1], SIDE, SIDE) - 1
+
+
+@cache
+def _original_picture() -> pixels.Pixels:
+    return pixels.binary(_original())
 
 
 @cache

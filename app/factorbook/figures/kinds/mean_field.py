@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import product
 from math import prod
 from typing import Literal
@@ -14,7 +14,7 @@ from factorbook.draw.plot import Axis, Plot, Series
 from factorbook.engine.approximate import mean_field
 from factorbook.engine.discrete import DiscreteModel
 from factorbook.engine.factor import Floats
-from factorbook.figures.approximate import Approximate, ApproximateState
+from factorbook.figures.approximate import Approximate, ApproximateState, kept
 from factorbook.figures.base import View
 from factorbook.figures.cards import cards_of
 from factorbook.figures.options import Nodes
@@ -54,7 +54,7 @@ class MeanField(Approximate[MeanFieldState]):
         return state
 
     def last_step(self, state: MeanFieldState) -> int:
-        return len(self._stages(state)) - 1
+        return NOISY_STEPS if state.method == "stochastic" else len(self._stages(state)) - 1
 
     def on_again(self, state: MeanFieldState) -> MeanFieldState:
         return state.but(seed=state.seed + 1, step=0)
@@ -64,24 +64,29 @@ class MeanField(Approximate[MeanFieldState]):
 
     def view_step(self, state: MeanFieldState) -> View:
         exact, stages = self.exact(state), self._stages(state)
-        now = stages[state.step]
+        now, last = stages[state.step], self.last_step(state)
         log_z = self.discrete.log_z + exact.log_evidence if exact else None
+        free = len(self.graph.nodes) - len(state.evidence)
         updated = [now.update.variable] if now.update else []
         return {
             "cards": cards_of(self.model),
             "now": now,
             "rise": now.elbo - stages[max(state.step - 1, 0)].elbo,
-            "settled": _is_settled(stages, len(self.graph.nodes) - len(state.evidence)),
+            "settled": state.step == last and _is_settled(stages, free),
             "exact": exact,
             "log_z": log_z,
             "samples": SAMPLES,
             "styles": dict.fromkeys(updated, "asked") | dict.fromkeys(state.evidence, "observed"),
             "joint": self._joint(state, now) if exact else [],
-            "plot": _plot([stage.elbo for stage in stages], state.step, log_z),
+            "plot": _plot([stage.elbo for stage in stages], state.step, last, log_z),
         }
 
     def _stages(self, state: MeanFieldState) -> list[Stage]:
-        return _stages(self.discrete, frozendict(state.evidence), state.seed, state.method)
+        """Every update, since only making them counts them. But of the noisy steps, just the first
+        1, 2, 4, 8 and so on, to reach the one on show."""
+        enough = min(2 ** max(state.step - 1, 0).bit_length(), NOISY_STEPS)
+        steps = enough if state.method == "stochastic" else None
+        return _stages(self.discrete, frozendict(state.evidence), state.seed, steps)
 
     def _joint(self, state: MeanFieldState, now: Stage) -> list[tuple[object, float, float]]:
         """For the variables asked about, each joint state with its q and its p."""
@@ -92,16 +97,16 @@ class MeanField(Approximate[MeanFieldState]):
         return [(states, q, p) for (states, p), q in zip(rows, qs, strict=True)]
 
 
-@lru_cache(maxsize=16)
+@kept
 def _stages(
-    model: DiscreteModel, evidence: Mapping[str, str], seed: int, method: str
+    model: DiscreteModel, evidence: Mapping[str, str], seed: int, steps: int | None
 ) -> list[Stage]:
     fit = mean_field.MeanField(model, evidence, seed)
     stages = [Stage(dict(fit.q), fit.elbo)]
-    if method == "coordinate":
+    if steps is None:
         updates = fit.updates(MOST_SWEEPS, SETTLED)
         return stages + [Stage(dict(fit.q), update.elbo, update) for update in updates]
-    for step in range(NOISY_STEPS):
+    for step in range(steps):
         fit.climb(SAMPLES, rate=1 / (1 + step / 20))
         stages.append(Stage(dict(fit.q), fit.elbo))
     return stages
@@ -112,17 +117,17 @@ def _is_settled(stages: list[Stage], free: int) -> bool:
     return all(abs(after[name] - before[name]).max() < SETTLED for name in after)
 
 
-def _plot(elbos: list[float], step: int, log_z: float | None) -> Plot:
+def _plot(elbos: list[float], step: int, last: int, log_z: float | None) -> Plot:
     low, high = min(elbos), max(elbos) if log_z is None else log_z
     margin = max(high - low, 0.1) / 12
-    steps = np.unique(np.linspace(0, step, 121).astype(int))
+    steps = [*range(0, step, step // 120 + 1), step]
     return Plot(
         "The ELBO after each step, which stays below log Z.",
-        Axis("steps", 0, max(len(elbos) - 1, 1), whole=True),
+        Axis("steps", 0, max(last, 1), whole=True),
         Axis("nats", low - margin, high + margin),
         [
-            *level("log Z, exact", log_z, 0, len(elbos)),
-            Series("ELBO", steps, np.take(elbos, steps)),
+            *level("log Z, exact", log_z, 0, last + 1),
+            Series("ELBO", steps, [elbos[i] for i in steps]),
             Series("", [step], [elbos[step]], shape="dots"),
         ],
         height=210,

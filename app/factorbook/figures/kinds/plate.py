@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import product
 from typing import Annotated, Literal
 
 from pydantic import Field
@@ -20,7 +21,7 @@ from factorbook.figures.plate_picture import rolled, unrolled
 from factorbook.figures.state import State, toggled
 
 MOST_COPIES = 6
-MOST_PLATES = 4
+MOST_PLATES, PREPARED_PLATES = 4, 2
 MOST_PARTS, LIGHT_PARTS = 400, 100  # nodes and edges, once unrolled
 
 
@@ -46,11 +47,18 @@ class Plate(Figure[PlateState]):
             raise FactorbookError(f"A plate figure needs a model with 1 to {MOST_PLATES} `plates`.")
         deepest = max(reversed(self.graph.order), key=lambda n: len(plates_of(self.model, n)))
         copies = (3,) if len(self.plates) == 1 else (2,) * len(self.plates)
+        self._lay_out_all()
         return state.but(copies=state.copies or copies, ask=state.ask or deepest)
 
     @cached_property
     def heavy(self) -> bool:
         return unrolled_size(self.model, dict.fromkeys(self.plates, MOST_COPIES)) > LIGHT_PARTS
+
+    def _lay_out_all(self) -> None:
+        """Where the numbers of copies are few and small, no click need wait for a layout."""
+        if len(self.plates) <= PREPARED_PLATES and not self.heavy:
+            for counts in product(range(1, MOST_COPIES + 1), repeat=len(self.plates)):
+                unrolled(self.model, counts)
 
     def on_copies(self, state: PlateState, plate: str, count: int) -> PlateState:
         counts = self._counts(state) | {plate: count}

@@ -1,6 +1,6 @@
 """A Bayesian network as sample and observe statements: one run line by line, then many."""
 
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import islice
 from typing import Literal
 
@@ -11,6 +11,7 @@ from factorbook.engine.approximate.weighting import Weighted, likelihood_weighti
 from factorbook.engine.discrete import DiscreteModel
 from factorbook.engine.model import Assignment
 from factorbook.engine.program import Executed, network, run, statements
+from factorbook.figures.approximate import kept, lay_out_early
 from factorbook.figures.base import File, View, is_heavy
 from factorbook.figures.cards import cards_of
 from factorbook.figures.evidence import cycled_state, toggled_state
@@ -40,6 +41,7 @@ class Program(Stepped[ProgramState]):
 
     def opening(self, state: ProgramState) -> ProgramState:
         network(self.model)
+        lay_out_early(self)
         return state
 
     @cached_property
@@ -104,7 +106,7 @@ class Program(Stepped[ProgramState]):
         }
 
 
-@lru_cache(maxsize=8)
+@kept
 def _runs(model: DiscreteModel, evidence: Assignment, seed: int) -> Weighted:
     """Always the same long series, so that more runs add to those already seen."""
     return likelihood_weighting(model, evidence, MOST_RUNS, seed)

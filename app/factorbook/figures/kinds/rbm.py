@@ -1,6 +1,6 @@
 """A Boltzmann machine for stripes: its Gibbs chain, and how it learns."""
 
-from functools import cache, lru_cache
+from functools import cache
 from itertools import islice
 from typing import Annotated, Literal
 
@@ -25,7 +25,8 @@ RECENT = 8
 MACHINES = {"full": ("exact", UPDATES), "brief": ("exact", 100), "deep": ("deep", 150)}
 METHODS = {"exact": "Exact", "cd10": "CD-10", "cd1": "CD-1"}
 STYLES = {"exact": "asked", "cd10": "right dashed", "cd1": "open"}
-STRIPES = np.unique(stripes(), axis=0)
+STRIPES, TIMES = np.unique(stripes(), axis=0, return_counts=True)
+THUMBNAILS = [thumbnail(to_bits(v)) for v in STRIPES]
 
 
 class RbmState(StepState):
@@ -43,6 +44,12 @@ class Rbm(Stepped[RbmState]):
     title = "A Boltzmann machine"
     State = RbmState
     needs_model = False
+
+    def opening(self, state: RbmState) -> RbmState:
+        if state.mode == "learn":
+            for method in METHODS:
+                _history(method)
+        return state
 
     def last_step(self, state: RbmState) -> int:
         return BLOCKS if state.mode == "gibbs" else UPDATES // KEPT_EVERY
@@ -71,7 +78,7 @@ class Rbm(Stepped[RbmState]):
             "top": _units(g, chances.g[0] if v_is_new else None),
             "weights": _weights(state.machine),
             "energy": float(machine.energy(units)[0]),
-            "log_probability": float(machine.log_probability(v)[0]),
+            "log_probability": float(machine.log_weight(v)[0]) - _log_z(state.machine),
             "recent": seen[-RECENT:],
             "visited": set(seen),
             "changed": int((v != blocks[max(state.step - 1, 0)].units.v[0]).sum()),
@@ -79,14 +86,14 @@ class Rbm(Stepped[RbmState]):
         }
 
     def _learn(self, state: RbmState) -> View:
-        chances = np.exp(machines(state.method)[state.step].log_probability(STRIPES))
+        chances = np.exp(_history(state.method)[state.step])
         return {
             "methods": METHODS,
             "updates": state.step * KEPT_EVERY,
             "log_likelihood": _curve(state.method)[state.step],
             "best": _best(),
             "plot": _plot(state),
-            "pictures": [(thumbnail(to_bits(v)), p) for v, p in zip(STRIPES, chances, strict=True)],
+            "pictures": list(zip(THUMBNAILS, chances.tolist(), strict=True)),
             "share": chances.sum(),
             "least": chances.min(),
         }
@@ -102,13 +109,14 @@ def _weights(name: str) -> list[Pixels]:
     return weight_pictures(_machine(name).w.T)
 
 
+@cache
+def _log_z(name: str) -> float:
+    return _machine(name).log_z()
+
+
 def _blocks(state: RbmState) -> list[Block]:
-    return _chain(state.machine, state.picture, state.seed)[: state.step + 1]
-
-
-@lru_cache(maxsize=64)
-def _chain(name: str, picture: str, seed: int) -> list[Block]:
-    return list(islice(_machine(name).block_gibbs(from_bits(picture), seed), BLOCKS + 1))
+    chain = _machine(state.machine).block_gibbs(from_bits(state.picture), state.seed)
+    return list(islice(chain, min(state.step, BLOCKS) + 1))
 
 
 def _units(states: Floats, chances: Floats | None) -> list[Unit]:
@@ -130,8 +138,13 @@ _best = cache(best_log_likelihood)
 
 
 @cache
-def _curve(method: str) -> list[float]:
-    return [float(machine.log_probability(stripes()).mean()) for machine in machines(method)]
+def _history(method: str) -> Floats:
+    """For each machine of a training run, the log probability of each of the stripes."""
+    return np.array([machine.log_probability(STRIPES) for machine in machines(method)])
+
+
+def _curve(method: str) -> Floats:
+    return np.asarray(_history(method) @ TIMES / TIMES.sum())
 
 
 def _plot(state: RbmState) -> Plot:

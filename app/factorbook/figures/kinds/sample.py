@@ -10,6 +10,7 @@ from pydantic import Field
 from factorbook.draw.plot import Axis, Plot, Series
 from factorbook.engine.factor import Factor, Ints
 from factorbook.engine.sampling import Draw, draw_one
+from factorbook.figures.approximate import lay_out_early
 from factorbook.figures.base import View
 from factorbook.figures.cards import cards_of
 from factorbook.figures.options import NOTHING, Evidence, Seed
@@ -19,6 +20,7 @@ from factorbook.figures.stepper import Stepped, StepState
 from factorbook.figures.tables import tabulate
 
 MOST_SAMPLES = 10_000
+COUNTS = np.unique(np.geomspace(1, MOST_SAMPLES, 121).round().astype(int))
 
 
 class SampleState(StepState):
@@ -35,7 +37,9 @@ class Sample(Stepped[SampleState]):
     State = SampleState
 
     def opening(self, state: SampleState) -> SampleState:
-        return state.but(watch=state.watch or self.discrete.decode(self.graph.order[-1:], 0))
+        watch = state.watch or self.discrete.decode(self.graph.order[-1:], 0)
+        lay_out_early(self)
+        return state.but(watch=watch)
 
     @property
     def tables(self) -> tuple[Factor, ...]:
@@ -105,15 +109,14 @@ class Sample(Stepped[SampleState]):
         codes = self.model.encode(watch)
         hits = np.all([samples[name] == code for name, code in codes.items()], axis=0).cumsum()
         p = float(self.discrete.joint(list(codes))[tuple(codes.values())])
-        ns = np.unique(np.geomspace(1, MOST_SAMPLES, 121).round().astype(int))
-        seen = np.append(ns[ns < state.count], state.count)
-        error = 2 * np.sqrt(max(p * (1 - p), 0) / ns)
+        seen = np.append(COUNTS[state.count > COUNTS], state.count)
+        error = 2 * np.sqrt(max(p * (1 - p), 0) / COUNTS)
         plot = Plot(
             f"The share of samples nears the exact probability, {p:.3f}.",
             Axis("samples", 1, MOST_SAMPLES, log=True),
             Axis("share of samples", 0, 1),
             [
-                Series("± 2 standard errors", ns, p - error, "soft", "band", p + error),
+                Series("± 2 standard errors", COUNTS, p - error, "soft", "band", p + error),
                 *level("exact", p, 1, MOST_SAMPLES),
                 Series("sampled", seen, hits[seen - 1] / seen),
             ],

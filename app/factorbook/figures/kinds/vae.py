@@ -20,6 +20,7 @@ from factorbook.figures.state import State
 
 TILE = 0.75
 TICKS = (np.arange(-3, 4) * TILE).tolist()
+PLACES = [(z1, z2, f"z = ({z1:g}, {z2:g})") for z2 in reversed(TICKS) for z1 in TICKS]
 REACH = 2.5
 EXAMPLES = 6
 
@@ -52,7 +53,12 @@ class Vae(Figure[VaeState]):
         return state.but(seed=state.seed + 1)
 
     def view(self, state: VaeState) -> View:
-        plane: View = {"tiles": _tiles(), "span": TILE * len(TICKS), "reach": REACH}
+        plane: View = {
+            "mosaic": _mosaic(),
+            "places": PLACES,
+            "span": TILE * len(TICKS),
+            "reach": REACH,
+        }
         if state.mode == "encode":
             return plane | {"examples": _examples(), **_examples()[state.example - 1]._asdict()}
         chances = square(autoencoder().decode([state.z1, state.z2]))
@@ -65,8 +71,10 @@ class Vae(Figure[VaeState]):
 
 
 @cache
-def _tiles() -> list[tuple[float, float, pixels.Pixels]]:
-    return [(z1, z2, _decoded(z1, z2)) for z2 in reversed(TICKS) for z1 in TICKS]
+def _mosaic() -> pixels.Pixels:
+    """What each place decodes to, all in one picture."""
+    rows = [[square(autoencoder().decode([z1, z2])) for z1 in TICKS] for z2 in reversed(TICKS)]
+    return pixels.grey(np.block(rows))
 
 
 def _decoded(*z: float) -> pixels.Pixels:
