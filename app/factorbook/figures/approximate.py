@@ -36,7 +36,7 @@ def kept(run: Callable[..., R]) -> Callable[..., R]:
 def lay_out_early(figure: Figure[Any]) -> None:
     """Draw a small model both ways now, so that a change of mode does not wait for a layout."""
     if len(figure.model.variables) <= FEW_VARIABLES:
-        picture_of(figure.model)
+        _ = picture_of(figure.model).annotated
         cards_of(figure.model)
 
 
