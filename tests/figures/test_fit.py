@@ -2,6 +2,8 @@ import re
 
 import pytest
 
+from factorbook import figures, load
+from factorbook.bundled import CONTENT
 from tests.reader import Reader, write_book
 
 SURVEY = "Smoker;Cough\r\nyes;yes\r\nyes;no\r\nyes;yes\r\nno;no\r\nyes;\r\n"
@@ -29,6 +31,15 @@ def test_hiding_a_variable_starts_em_and_its_likelihood_rises(bundled):
         seen = seen.click("next")
     assert values == sorted(set(values))
     assert sum(float(row[1]) for row in seen.rows(".estimates")) == pytest.approx(1000, abs=0.2)
+
+
+def test_em_is_heavy_with_many_gaps_or_on_a_larger_model():
+    lawn, asia = (
+        figures.build("fit", load(CONTENT / f"models/{n}.yaml"), {}) for n in ("lawn", "asia")
+    )
+    queries = ["gaps=20&act=hide", "gaps=50", "gaps=20&act=change&act=gaps&act=50"]
+    assert [*map(lawn.is_heavy_for, queries)] == [False, True, True]
+    assert asia.is_heavy_for("act=hide")
 
 
 def test_a_files_empty_cells_are_filled_by_em(tmp_path):

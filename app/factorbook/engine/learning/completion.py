@@ -21,18 +21,19 @@ class Listing:
 
     def __init__(self, entries: Entries, rows: Data, repeats: Ints):
         self.entries, self._repeats = entries, repeats.astype(float)
-        self._source, self._completed = _completions(rows, entries)
+        self._source, completions = _completions(rows, entries)
+        self._complete, self._which = completions.kinds()  # rows have many in common
         self._firsts = np.searchsorted(self._source, np.arange(len(rows)))
-        self._used = entries.used_by(self._completed)
-        self.cost = self._used.size
+        self._used = entries.used_by(self._complete)
+        self.cost = len(completions) * len(self._used)
 
     def expected_counts(self, logs: Floats) -> tuple[Floats, float]:
         """For each entry, the rows' shares in it; and the log likelihood."""
         weights, totals, peaks = self._weights(logs)
-        if not totals.all():
+        if np.count_nonzero(totals) < len(totals):
             return np.zeros(len(logs)), -np.inf
         weights *= (self._repeats / totals).take(self._source)
-        shares = weights[None].repeat(len(self._used), axis=0)
+        shares = np.bincount(self._which, weights)[None].repeat(len(self._used), axis=0)
         counts = np.bincount(self._used.ravel(), shares.ravel(), len(logs))
         return np.asarray(counts), float(self._repeats.dot(np.log(totals) + peaks))
 
@@ -45,7 +46,7 @@ class Listing:
     def _weights(self, logs: Floats) -> tuple[Floats, Floats, Floats]:
         """Each completion's probability, and each row's, over that of the row's likeliest; and the
         logarithm of that. Without the division, a long row would round to zero."""
-        joint = np.add.reduce(logs.take(self._used))
+        joint = np.add.reduce(logs.take(self._used)).take(self._which)
         peaks = np.maximum(np.maximum.reduceat(joint, self._firsts), _TINY)
         weights = np.exp(joint - peaks.take(self._source))
         return weights, np.asarray(np.bincount(self._source, weights)), peaks
@@ -53,7 +54,7 @@ class Listing:
     @cached_property
     def _is(self) -> dict[str, Floats]:
         """[completion, state]: whether the variable has that state."""
-        columns, sizes = self._completed.columns, self._completed.sizes
+        columns, sizes = self._complete.rows(self._which).columns, self._complete.sizes
         return {n: columns[n][:, None] == np.arange(sizes[n]) for n in self.entries.variables}
 
 

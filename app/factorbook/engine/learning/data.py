@@ -70,15 +70,13 @@ class Data:
 
     def distinct(self) -> tuple["Data", Ints]:
         """Each different row once, and how often it occurs."""
-        table = np.stack(list(self.columns.values()), axis=1)
-        radices = [size + 1 for size in self.sizes.values()]
-        if prod(radices) < 2**63:  # a row then fits in one number, and numbers sort far quicker
-            numbers = (table + np.int64(1)) @ np.cumprod([1, *radices[:-1]])
-            whole_rows = numbers.astype(np.min_scalar_type(prod(radices)))
-        else:
-            whole_rows = table.view(f"V{table.strides[0]}").ravel()
-        _, firsts, repeats = np.unique(whole_rows, return_index=True, return_counts=True)
+        _, firsts, repeats = np.unique(self._keys(), return_index=True, return_counts=True)
         return self.rows(firsts), repeats
+
+    def kinds(self) -> tuple["Data", Ints]:
+        """Each different row once, and for each row of the data which of them it is."""
+        _, firsts, which = np.unique(self._keys(), return_index=True, return_inverse=True)
+        return self.rows(firsts), which
 
     def shape(self, scope: Sequence[str]) -> tuple[int, ...]:
         self._check_names(scope)
@@ -100,6 +98,16 @@ class Data:
         """How many rows have each assignment, with an axis for each variable."""
         tally = np.bincount(self.cells(scope), minlength=cells(scope, self.sizes))
         return tally.reshape(self.shape(scope))
+
+    def _keys(self) -> np.ndarray:
+        """Each row as one value: a number if it fits in one, since numbers sort far quicker."""
+        if (most := prod(size + 1 for size in self.sizes.values())) >= 2**63:
+            table = np.stack(list(self.columns.values()), axis=1)
+            return table.view(f"V{table.strides[0]}").ravel()
+        keys = np.zeros(self.count, np.min_scalar_type(-most - 1))
+        for name, column in self.columns.items():
+            keys = keys * (self.sizes[name] + 1) + column + 1
+        return keys
 
     def _with(self, columns: Mapping[str, Ints]) -> "Data":
         """Columns made from these need no checking."""

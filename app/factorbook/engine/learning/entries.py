@@ -73,6 +73,6 @@ class Entries:
         return self.network(self.uniform).clique_tree
 
 
+@np.errstate(divide="ignore")
 def logarithms(vector: Floats) -> Floats:
-    with np.errstate(divide="ignore"):
-        return np.log(vector)
+    return np.log(vector)

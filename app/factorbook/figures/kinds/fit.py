@@ -1,5 +1,6 @@
 """Learning the tables: by counting when the data are complete, and by EM when they are not."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -28,7 +29,7 @@ from factorbook.figures.state import toggled
 MOST_ITERATIONS, SETTLED = 100, 0.001
 MOST_WORK = 1_500_000  # in an E step: cells of the clique tree, times distinct rows
 MOST_CELLS_SHOWN, ROWS_SHOWN, COLUMNS_SHOWN = 32, 5, 6
-LIGHT_VARIABLES, LIGHT_SIZE = 12, 1024
+LIGHT_VARIABLES, LIGHT_SIZE, LIGHT_GAPS = 12, 1024, 20
 FRESH_ROWS = 1000
 PLOTTED_ROWS = np.geomspace(1, MOST_DRAWN, 13).round().astype(int).tolist()
 
@@ -96,6 +97,15 @@ class Fit(Learner[FitState]):
 
     @cached_property
     def heavy(self) -> bool:
+        return self.options.em or self._is_large
+
+    def is_heavy_for(self, query: str) -> bool:
+        """The more cells are rubbed out, the more completions and iterations there are."""
+        gaps = map(int, re.findall(r"gaps(?:=|&act=)([0-9]{1,2})", query))
+        return self._is_large or max([self.start.gaps, *gaps]) > LIGHT_GAPS
+
+    @cached_property
+    def _is_large(self) -> bool:
         if self.supplied is not None or len(self.graph.nodes) > LIGHT_VARIABLES:
             return True
         # A completion gives each variable a state, which the row either had or lacked.

@@ -32,6 +32,7 @@ class Notears(Stepped[NotearsState]):
     kind = "notears"
     title = "NOTEARS"
     State = NotearsState
+    heavy = True
 
     @property
     def network(self) -> GaussianNetwork:
@@ -43,9 +44,10 @@ class Notears(Stepped[NotearsState]):
         check_size(self.kind, len(self.network.variables), MOST_VARIABLES)
         return state
 
-    @cached_property
-    def heavy(self) -> bool:
-        return len(self.graph.nodes) > LIGHT_VARIABLES
+    def is_heavy_for(self, query: str) -> bool:
+        """Standardised data favour neither way round of an arrow, and take far more steps."""
+        standardised = "standard" in query or self.start.units == "standard"
+        return standardised or len(self.graph.nodes) > LIGHT_VARIABLES
 
     def last_step(self, state: NotearsState) -> int:
         return ROUNDS
