@@ -39,12 +39,11 @@ choices:
 def test_callouts(lesson_of, opening, shown, id):
     lesson = lesson_of(f"> {opening} Body (**bold**).")
     assert texts(lesson, f"blockquote[@id='{id}']") == [f"{shown} Body (bold)."]
-    assert [(each.id, each.body.striptags()) for each in lesson.callouts] == [(id, "Body (bold).")]
 
 
 def test_other_quotes_stay_quotes(lesson_of):
     lesson = lesson_of("> **Examples abound.** Yes.\n\n> A **Theorem.**")
-    assert not lesson.callouts
+    assert "callout" not in html(lesson)
     assert texts(lesson, "blockquote") == ["Examples abound. Yes.", "A Theorem."]
 
 
@@ -66,10 +65,11 @@ def test_a_callout_holds_lists_displays_and_other_callouts(lesson_of):
     )
     assert texts(lesson, "blockquote/ol/li") == ["first inner ⟨a⟩ ⟨b⟩", "second"]
     assert texts(lesson, "blockquote/blockquote") == ["Proof. Plain."]
-    assert [(each.id, each.number) for each in lesson.callouts] == [
-        ("theorem-two", "1.1"),
-        ("proof-1-1", ""),
-        ("theorem-two-2", "1.2"),
+    quotes = tree(lesson).iter("blockquote")
+    assert [(each.get("id"), each.findtext("p/strong/a")) for each in quotes] == [
+        ("theorem-two", "Theorem 1.1"),
+        ("proof-1-1", "Proof"),
+        ("theorem-two-2", "Theorem 1.2"),
     ]
 
 
@@ -118,7 +118,7 @@ def test_no_two_elements_share_an_id(lesson_of):
     ids = [*re.findall(r' id="([^"]*)"', html(lesson)), *lesson.questions]
     assert not lesson.problems
     assert len(ids) == len(set(ids))
-    assert [each.id for each in lesson.headings[:2]] == ["same", "same-2"]
+    assert ids[:2] == ["same", "same-2"]
 
 
 def test_a_picture_says_what_it_could_not_draw(lesson_of):
@@ -198,9 +198,7 @@ def test_html_cannot_swallow_a_question(lesson_of):
 
 def test_headings_and_footnotes(lesson_of):
     lesson = lesson_of("## Café $Z$ [here](/)[^n]\n\n### Байес\n\n[^n]: Holds $y$.\n\nLost[^m].")
-    assert [(each.level, each.id) for each in lesson.headings] == [(2, "café-z-here"), (3, "байес")]
-    assert "katex" in lesson.headings[0].html
-    assert "<a " not in lesson.headings[0].html
+    assert re.findall(r'<h(\d) id="(.*?)"', html(lesson)) == [("2", "café-z-here"), ("3", "байес")]
     assert formulas(lesson) == ["Z", "y"]
     assert [(line, "[^m]" in message) for line, message in problems(lesson)] == [(7, True)]
 

@@ -5,7 +5,8 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from factorbook.book import Book, Source, check
+from factorbook.book import Book, check
+from factorbook.book.front_matter import Source
 from factorbook.errors import FactorbookError, UnknownName
 from tests.book.reading import html, problems, texts
 
@@ -246,4 +247,5 @@ def test_the_example_book_renders_whole():
     lesson = Book(EXAMPLES).lesson("lawn")
     numbers = [text for text in texts(lesson, ".//a[@class='role']") if text[0].isdigit()]
     assert numbers == ["11", "0.642", "0.236"]
-    assert (len(lesson.figures), len(lesson.questions), len(lesson.callouts)) == (4, 2, 3)
+    callouts = texts(lesson, ".//blockquote[@id]")
+    assert (len(lesson.figures), len(lesson.questions), len(callouts)) == (4, 2, 3)

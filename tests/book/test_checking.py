@@ -1,7 +1,7 @@
 import pytest
 
 from factorbook.book import check
-from factorbook.book.front_matter import MAX_BYTES
+from factorbook.book.folder import MOST_BYTES
 from tests.reader import write_book
 
 PICTURE = "$$\n\\begin{tikzpicture}\n\\draw (0,0) -- (1,1); %s\n\\end{tikzpicture}\n$$"
@@ -56,6 +56,6 @@ def test_one_run_finds_each_fault_at_its_line_with_its_fix(found, place):
 
 
 def test_a_lesson_over_the_limit_is_refused_unread(tmp_path):
-    (tmp_path / "long.md").write_text("x" * (MAX_BYTES + 1))
+    (tmp_path / "long.md").write_text("x" * (MOST_BYTES + 1))
     (problem,) = check(tmp_path / "long.md")
     assert "2,000,000 bytes" in problem.message

@@ -73,7 +73,7 @@ def test_a_lesson_is_whole(slug):
     assert len(figures) >= 2
     assert all(placed.caption for placed in figures)
     assert len(lesson.questions) >= 4
-    assert [plain(heading.html) for heading in lesson.headings[-2:]] == ["Summary", "Questions"]
+    assert re.findall("(?m)^## (.*)", lesson.entry.body)[-2:] == ["Summary", "Questions"]
 
 
 @pytest.mark.parametrize("slug", SLUGS)

@@ -53,6 +53,10 @@ answer: secretswallowed
 
 <p>Handwritten markup.</p>
 
+| Herb | Use |
+|---|---|
+| sage | stuffing |
+
 [^n]: An afterthought.
 """
 
@@ -86,6 +90,10 @@ def anchors(seen):
 def test_what_is_found_and_marked(search, q, anchor, marked):
     seen = search(q)
     assert (anchors(seen), seen.all("mark")) == ([anchor], marked)
+
+
+def test_a_tables_cells_do_not_run_together(search):
+    assert "Use · sage · stuffing" in search("sage").all(".snippet")[0]
 
 
 def test_a_definition_comes_before_a_heading_and_that_before_prose(search):

@@ -7,18 +7,6 @@ parses it and gives everything its id and number, and `render` typesets it and b
 from factorbook.book.book import Book
 from factorbook.book.checking import check
 from factorbook.book.entry import Entry
-from factorbook.book.front_matter import Source
-from factorbook.book.lesson import Callout, Heading, Lesson, Link, PlacedFigure, PlacedQuestion
+from factorbook.book.lesson import Lesson, PlacedFigure, PlacedQuestion
 
-__all__ = [
-    "Book",
-    "Callout",
-    "Entry",
-    "Heading",
-    "Lesson",
-    "Link",
-    "PlacedFigure",
-    "PlacedQuestion",
-    "Source",
-    "check",
-]
+__all__ = ["Book", "Entry", "Lesson", "PlacedFigure", "PlacedQuestion", "check"]

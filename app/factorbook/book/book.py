@@ -6,12 +6,12 @@ from pathlib import Path
 from threading import RLock
 
 from factorbook import formats
-from factorbook.book import front_matter
 from factorbook.book.definitions import Definition, definitions
-from factorbook.book.entry import Entry, FrontPage, in_reading_order
-from factorbook.book.folder import Folder, composed
+from factorbook.book.entry import Entry, FrontPage
+from factorbook.book.folder import Folder, composed, read_text
 from factorbook.book.front_matter import BookSettings
 from factorbook.book.lesson import Lesson
+from factorbook.book.ordering import in_reading_order
 from factorbook.book.render import compile_lesson
 from factorbook.engine.model import Model
 from factorbook.errors import FactorbookError, unknown
@@ -74,9 +74,6 @@ class Book:
     def model_file(self, name: str) -> Path | None:
         return self._model_files.get(name)
 
-    def data_file(self, name: str) -> Path:
-        return self.folder.data_file(name)
-
     def _load(self, name: str) -> Model:
         if name in self._model_files:
             return formats.load(self._model_files[name])
@@ -103,7 +100,7 @@ class Book:
         return found
 
     def _settings(self, file: Path) -> BookSettings:
-        text, unreadable = front_matter.read_text(file) if file.exists() else ("", [])
+        text, unreadable = read_text(file) if file.exists() else ("", [])
         settings, remarks = BookSettings.read(text, file)
         self.problems += unreadable + remarks.problems
         self.line_of = remarks.document.line

@@ -11,7 +11,6 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from factorbook.book import algorithm, markdown, sanitise
-from factorbook.book.article import LIVE_FENCE, closing
 from factorbook.book.entry import Entry
 from factorbook.book.outline import Outline, Target, comment
 
@@ -44,7 +43,7 @@ class Text:
             return f" {HOLE} " if token.type == "math_display" else HOLE
         if token.type in ("softbreak", "hardbreak"):
             return " "
-        if token.type == "html_block" and not LIVE_FENCE.search(token.content):
+        if token.type == "html_block" and not markdown.LIVE_FENCE.search(token.content):
             return Markup(sanitise.clean(token.content)).striptags().replace(HOLE, "")
         return token.content.replace(HOLE, "") if token.type in ("text", "code_inline") else ""
 
@@ -77,13 +76,15 @@ def _cut(tokens: Sequence[Token], section: Extract) -> Iterator[Extract]:
         token, target = tokens[at], tokens[at].meta.get("target")
         if token.type == "heading_open" and target:
             yield (section := Extract("Section", target, target.label))
-            at = closing(tokens, at)
+            at = markdown.closing(tokens, at)
         elif token.type == "footnote_open":
             serial = token.meta["id"] + 1
             yield (section := Extract("Footnote", Target(f"fn{serial}", f"Footnote {serial}")))
         elif token.type == "blockquote_open" and target:
-            start, at = at + 1, closing(tokens, at)
+            start, at = at + 1, markdown.closing(tokens, at)
             yield from _callout(token, tokens[start:at])
+        elif token.type in ("th_close", "td_close"):  # or its cells would read as one sentence
+            section.text.plain += "· "
         elif token.type in ("inline", "html_block"):
             section.text.add([token])
         elif target and (caption := _caption(token)):

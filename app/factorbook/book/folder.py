@@ -6,10 +6,11 @@ from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 
-from factorbook.errors import FactorbookError, unknown
+from factorbook.errors import FactorbookError, TooLarge, unknown
 
 Stamp = tuple[int, ...]  # differs after any save; empty for a file that is not there
 
+MOST_BYTES = 2_000_000  # of a lesson, or of book.yaml
 _PARTS = ("lessons", "models", "data")
 _MARKDOWN = (".md", ".markdown")
 
@@ -119,6 +120,21 @@ class Folder:
         whole = [self.front_page, *filter(_is_markdown, lessons)]
         pages = [self.path] if self.is_one_file else whole
         return {file: stamp(file) for file in (self.settings, *pages, *models, *data)}
+
+
+def read_text(file: Path) -> tuple[str, list[FactorbookError]]:
+    """A file's text; or no text, and the reason."""
+    try:
+        if file.stat().st_size > MOST_BYTES:
+            message = f"This file is over the limit of {MOST_BYTES:,} bytes. Split it."
+            return "", [TooLarge(message, file=file, line=1)]
+        return file.read_text(encoding="utf-8-sig"), []
+    except UnicodeDecodeError as error:
+        message = "This is not UTF-8 text. Save it as UTF-8."
+        line = error.object.count(b"\n", 0, error.start) + 1
+    except OSError as error:
+        message, line = f"Cannot read this: {error.strerror}.", 1
+    return "", [FactorbookError(message, file=file, line=line)]
 
 
 def stamp(file: Path) -> Stamp:

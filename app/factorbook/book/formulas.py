@@ -10,7 +10,7 @@ from markdown_it.rules_inline import StateInline
 
 from factorbook.book.spans import Span, span_at, spans
 
-MAX_LINES = 1000  # of one formula or picture
+MOST_LINES = 1000  # of one formula or picture
 _NEARBY = 24  # lines to search before going as far as that
 SHORT = 40  # a formula up to this long is kept on one line with the punctuation after it
 _LINE_END = re.compile(r"[ \t]*(?:\n|\Z)")
@@ -115,8 +115,8 @@ def _last_line_held(state: StateBlock, first: int, end: int, reach: int = _NEARB
         opens, closes = (first + text.count("\n", 0, at) for at in (span.start, span.end))
         if opens > last:
             break
-        if span.kind == "unclosed" and reach < MAX_LINES and not _reopens(text, span):
-            return _last_line_held(state, first, end, MAX_LINES)
+        if span.kind == "unclosed" and reach < MOST_LINES and not _reopens(text, span):
+            return _last_line_held(state, first, end, MOST_LINES)
         if span.kind == "display" or _may_run_on(state, span, range(opens + 1, closes + 1), end):
             last = closes
     return last

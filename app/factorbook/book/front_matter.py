@@ -7,11 +7,10 @@ from typing import Annotated, Any, Self
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError
 
-from factorbook.errors import FactorbookError, TooLarge
+from factorbook.errors import FactorbookError
 from factorbook.formats import located_yaml
 from factorbook.formats.located_yaml import Document
 
-MAX_BYTES = 2_000_000
 _FRONT = re.compile(r"\s*^---[ \t]*\n(.*?)^(?:---|\.\.\.)[ \t]*$", re.DOTALL | re.MULTILINE)
 
 
@@ -113,18 +112,3 @@ def split(text: str) -> tuple[str, int, str]:
         first_line = text.count("\n", 0, match.start(1)) + 1
         return match[1], first_line, "\n" * match[0].count("\n") + text[match.end() :]
     return "", 1, text
-
-
-def read_text(file: Path) -> tuple[str, list[FactorbookError]]:
-    """A file's text; or no text, and the reason."""
-    try:
-        if file.stat().st_size > MAX_BYTES:
-            message = f"This file is over the limit of {MAX_BYTES:,} bytes. Split it."
-            return "", [TooLarge(message, file=file, line=1)]
-        return file.read_text(encoding="utf-8-sig"), []
-    except UnicodeDecodeError as error:
-        message = "This is not UTF-8 text. Save it as UTF-8."
-        line = error.object.count(b"\n", 0, error.start) + 1
-    except OSError as error:
-        message, line = f"Cannot read this: {error.strerror}.", 1
-    return "", [FactorbookError(message, file=file, line=line)]

@@ -14,9 +14,7 @@ from factorbook.book.article import Article
 from factorbook.book.book import Book
 from factorbook.book.entry import Entry
 from factorbook.book.extracts import Extract, extracts
-from factorbook.book.lesson import Lesson
 from factorbook.book.outline import slug
-from factorbook.book.render import Author
 from factorbook.book.words import fold
 from factorbook.errors import FactorbookError
 
@@ -31,7 +29,7 @@ class Term:
 
     @cached_property
     def plain_name(self) -> str:
-        return _plain(self.definition.name)
+        return markdown.plain_text(self.definition.name)
 
     @cached_property
     def key(self) -> str:
@@ -43,26 +41,22 @@ class Term:
 
     @property
     def url(self) -> str:
-        return f"{self.entry.url}#{self.definition.target.id}"
-
-    @property
-    def author(self) -> Author:
-        return Author(Lesson(self.entry), 1)
+        return self.entry.url_of(self.definition.target.id)
 
     @property
     def name(self) -> Markup:
-        return self.author.label(self.definition.name)
+        return self.entry.author.label(self.definition.name)
 
     @property
     def body(self) -> Markup:
         """Its links lead where they do in the lesson."""
-        html = Article(self.author).html(_quotable(self.definition.tokens))
+        html = Article(self.entry.author).html(_quotable(self.definition.tokens))
         return Markup(_LINK.sub(lambda link: link[1] + urljoin(self.entry.url, link[2]), html))
 
 
 def key_of(name: str) -> str:
     """The same for two spellings that differ only in case, accents, spaces or hyphens."""
-    return re.sub(r"[\s\u2010-\u2015-]+", " ", fold(_plain(name))).strip()
+    return re.sub(r"[\s\u2010-\u2015-]+", " ", fold(markdown.plain_text(name))).strip()
 
 
 def terms(book: Book) -> list[Term]:
@@ -95,10 +89,6 @@ def problems(book: Book) -> Iterator[FactorbookError]:
             place = f"line {first.definition.line} of {first.entry.file.name}"
             message = f'"{term.plain_name}" is defined on {place}. Link to that, or rename this.'
             yield FactorbookError(message, file=term.entry.file, line=term.definition.line)
-
-
-def _plain(name: str) -> str:
-    return markdown.plain_text(markdown.parse_inline(name))
 
 
 def _quotable(tokens: Sequence[Token]) -> list[Token]:

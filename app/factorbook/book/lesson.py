@@ -29,22 +29,6 @@ class PlacedQuestion:
 
 
 @dataclass(frozen=True)
-class Heading:
-    level: int
-    id: str
-    html: Markup  # has no links, so that it can go inside one
-
-
-@dataclass(frozen=True)
-class Callout:
-    kind: str  # "Definition"
-    number: str  # "4.1", or "" for a proof
-    name: Markup
-    id: str
-    body: Markup
-
-
-@dataclass(frozen=True)
 class Link:
     href: str
     line: int
@@ -62,8 +46,6 @@ class Lesson:
     parts: list[Part] = field(default_factory=list)
     figures: dict[str, PlacedFigure] = field(default_factory=dict)
     questions: dict[str, PlacedQuestion] = field(default_factory=dict)
-    headings: list[Heading] = field(default_factory=list)
-    callouts: list[Callout] = field(default_factory=list)
     links: set[Link] = field(default_factory=set)
     files: set[str] = field(default_factory=set)  # that it links to, named from the book's root
     problems: list[FactorbookError] = field(default_factory=list)

@@ -26,6 +26,7 @@ _CALLOUT = re.compile(
     r"(?:\s*\((?P<name>.+?)\)|(?<=Proof)\s+(?P<rest>[^*]+?))?[.:]?(?P=bold)[.:]?[ \t]*",
     re.DOTALL,
 )
+LIVE_FENCE = re.compile(r"^[ \t]*(?:```+|~~~+) *\{\w", re.MULTILINE)
 _ROLE = re.compile(r"\{([A-Za-z][\w-]*)\}(?=`)")
 _FOOTNOTE = re.compile(r"\[\^([^\]\s]+)\](?![(\[])")
 _DIRECTIVE = re.compile(r"\{([A-Za-z][\w-]*)\}\s*(.*)")
@@ -67,12 +68,25 @@ def walk(tokens: Sequence[Token]) -> Iterator[Token]:
         yield from walk(token.children or ())
 
 
+def closing(tokens: Sequence[Token], opening: int) -> int:
+    """The place of the token that closes this one."""
+    depth, at = 1, opening
+    while depth:
+        at += 1
+        depth += tokens[at].nesting
+    return at
+
+
 def line_of(token: Token) -> int:
     return token.map[0] + 1 if token.map else 1
 
 
-def plain_text(tokens: Sequence[Token]) -> str:
+def plain_text(source: str) -> str:
     """The words alone, for a title bar or an id. A formula keeps its letters and signs."""
+    return words_of(parse_inline(source))
+
+
+def words_of(tokens: Sequence[Token]) -> str:
     return " ".join("".join(map(_words, walk(tokens))).split())
 
 

@@ -43,6 +43,6 @@ def _symbol(tex: str, written: str, terms: Mapping[str, Term]) -> Symbol:
     name, _, meaning = written.partition(";")
     if not (term := terms.get(key_of(name))):
         raise unknown("definition of", name.strip(), (each.plain_name for each in terms.values()))
-    author = term.author
+    author = term.entry.author
     html = author.math(tex.strip().strip("$"))
     return Symbol(html, author.prose(meaning.strip()) or term.name, term)

@@ -103,18 +103,14 @@ class Outline:
 
     def _place(self, token: Token, following: Token) -> None:
         if token.type == "heading_open":
-            words = markdown.plain_text([following])
+            words = markdown.words_of([following])
             self._add(token, slug(words) or "section", following.content)
         elif token.type == "blockquote_open" and token.meta:
-            name = markdown.plain_text(
-                markdown.parse_inline(token.meta["name"] or token.meta["rest"])
-            )
+            name = markdown.plain_text(token.meta["name"] or token.meta["rest"])
             self._count(token, token.meta["kind"], slug(name) and f"{token.meta['kind']} {name}")
         elif token.type == "figure":
-            model = (
-                token.meta["model"] if re.fullmatch(r"[\w .]+(-\w+)*", token.meta["model"]) else ""
-            )
-            self._count(token, "Figure", f"{token.meta['kind']} {model or 'figure'}")
+            named = re.fullmatch(r"[\w .]+(-\w+)*", token.meta["model"])  # and not spelt in arrows
+            self._count(token, "Figure", f"{token.meta['kind']} {named[0] if named else 'figure'}")
         elif token.type in ("picture", "algorithm", "question"):
             self._count(token, token.type.replace("picture", "figure").capitalize())
 

@@ -6,8 +6,6 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from factorbook.book.entry import Entry
-from factorbook.book.lesson import Lesson
-from factorbook.book.render import Author
 from factorbook.errors import FactorbookError, unknown
 from factorbook.questions.rules import RULES
 
@@ -19,12 +17,12 @@ class Passage:
 
     @property
     def url(self) -> str:
-        return f"{self.entry.url}#{self.id}"
+        return self.entry.url_of(self.id)
 
     @property
     def title(self) -> Markup:
         label = self.entry.outline.targets[self.id].label
-        return Author(Lesson(self.entry), 1).label(label) or self.entry.title
+        return self.entry.author.label(label) or self.entry.title
 
 
 def passage_for(rule: str, entries: Iterable[Entry]) -> Passage | None:

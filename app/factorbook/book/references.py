@@ -2,7 +2,6 @@
 
 import re
 from contextlib import suppress
-from dataclasses import replace
 from hashlib import blake2b
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote
@@ -36,7 +35,7 @@ def label(href: str, author: "Author") -> Markup:
             # Not a heading's own empty links, or two headings could cite each other forever.
             text = _target(there, id).label.replace("[](", "(") or id
             text = re.sub(r"^(\w+) (?=\d)", "\\1\u00a0", text)  # the number stays with its word
-            return replace(author, lesson=Lesson(there)).label(text)  # with that lesson's macros
+            return there.author.at(author.line).label(text)  # with that lesson's macros
     raise FactorbookError(f"The link to {href} has no text, and only a lesson's parts have labels.")
 
 

@@ -13,7 +13,7 @@ from markdown_it.token import Token
 from markupsafe import Markup
 
 from factorbook import figures
-from factorbook.book import equations, markdown, urls
+from factorbook.book import equations, markdown, sanitise, urls
 from factorbook.book.article import Article
 from factorbook.book.lesson import Lesson, PlacedFigure
 from factorbook.book.roles import ROLES, Result
@@ -56,7 +56,7 @@ class Author:
         tokens = markdown.parse(text)
         if [token.type for token in tokens] == ["paragraph_open", "inline", "paragraph_close"]:
             tokens = tokens[1:2]
-        draft = replace(self.lesson, problems=[], headings=[], callouts=[])
+        draft = replace(self.lesson, problems=[])
         html = replace(self, lesson=draft)._html(tokens)
         if draft.problems:
             raise FactorbookError(draft.problems[0].message)
@@ -68,7 +68,7 @@ class Author:
 
     def label(self, text: str) -> Markup:
         """The same without links or footnote marks, to go inside a link."""
-        return Markup(re.sub(r"</?a\b[^>]*>", "", self.inline(markdown.without_footnotes(text))))
+        return sanitise.without_links(self.inline(markdown.without_footnotes(text)))
 
     def math(self, tex: str, display: bool = False) -> Markup:
         entry = self.lesson.entry
@@ -91,7 +91,7 @@ class Author:
             raise FactorbookError(error.message) from None  # its line is not the lesson's
 
     def data_file(self, name: str) -> Path:
-        return self.lesson.entry.book.data_file(name.strip())
+        return self.lesson.entry.book.folder.data_file(name.strip())
 
     def role(self, name: str, content: str) -> Markup:
         if name not in ROLES:

@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 
 import nh3
 from frozendict import frozendict
+from markupsafe import Markup
 
 from factorbook.book import urls
 
@@ -21,6 +22,11 @@ _STYLES |= {"font-size", "width", "max-width", "height", "vertical-align", "whit
 def clean(html: str, served: Mapping[str, str] = frozendict()) -> str:
     """`served` gives the address of each file that the HTML links to."""
     return _cleaner(frozendict(served)).clean(html)
+
+
+def without_links(html: Markup) -> Markup:
+    """For HTML that is to go inside a link."""
+    return Markup(re.sub(r"</?a\b[^>]*>", "", html))
 
 
 @lru_cache(maxsize=16)

@@ -1,5 +1,6 @@
 """Searching a book. SQLite's full-text index finds the candidates, and `_rank` orders them."""
 
+import json
 import sqlite3
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -12,14 +13,16 @@ from markupsafe import Markup
 from factorbook.book.book import Book
 from factorbook.book.entry import Entry
 from factorbook.book.extracts import Extract, Text, extracts
-from factorbook.book.lesson import Lesson
 from factorbook.book.query import Query
-from factorbook.book.render import Author
 from factorbook.book.snippets import highlighted, snippet
 from factorbook.book.words import WORD, fold, words
 
 MOST_RESULTS = 30
-_CANDIDATES = 200
+_MOST_CANDIDATES = 200
+_FILL = """
+    INSERT INTO places(rowid, name, text)
+    SELECT key, json_extract(value, '$[0]'), json_extract(value, '$[1]') FROM json_each(?)
+"""
 _KINDS = {"Definition": 3, "Lesson": 2, "Section": 1}  # between two that match equally well
 
 
@@ -63,7 +66,11 @@ class Found:
 
 
 class Index:
-    """Use it from one thread at a time."""
+    """Use it from one thread at a time.
+
+    Rows go in and out in as few steps as they can. Python gives up its lock at each step of SQLite,
+    and while another thread compiles lessons, every one of them is a wait to get it back.
+    """
 
     def __init__(self, book: Book):
         self._places = [
@@ -76,29 +83,31 @@ class Index:
         # The words arrive folded and parted by spaces, so the plainest tokeniser will do.
         db.execute("CREATE VIRTUAL TABLE places USING fts5(name, text, content='', tokenize=ascii)")
         db.execute("CREATE VIRTUAL TABLE vocabulary USING fts5vocab(places, row)")
-        for row, place in enumerate(self._places):
-            values = row, " ".join(place.name_words), " ".join(place.text_words)
-            db.execute("INSERT INTO places(rowid, name, text) VALUES (?, ?, ?)", values)
+        rows = [(" ".join(each.name_words), " ".join(each.text_words)) for each in self._places]
+        db.execute(_FILL, [json.dumps(rows, ensure_ascii=False)])
 
     def search(self, query: Query) -> Found:
-        if not (places := self._matches(query)):
+        if not (count := self._count(query)):
             return Found(suggestion=self._suggestion(query))
-        best = sorted(places[:_CANDIDATES], key=lambda place: _rank(place, query), reverse=True)
-        return Found([_result(place, query) for place in best[:MOST_RESULTS]], len(places))
+        best = sorted(self._candidates(query), key=lambda place: _rank(place, query), reverse=True)
+        return Found([_result(place, query) for place in best[:MOST_RESULTS]], count)
 
-    def _matches(self, query: Query) -> list[Place]:
-        """The places that have every word, by BM25."""
-        if not query.words:
-            return []
-        sql = "SELECT rowid FROM places WHERE places MATCH ? ORDER BY bm25(places, 20, 1)"
-        return [self._places[row] for (row,) in self._db.execute(sql, [query.expression])]
+    def _count(self, query: Query) -> int:
+        """How many places have every word."""
+        sql = "SELECT count(*) FROM places WHERE places MATCH ?"
+        return int(self._db.execute(sql, [query.expression]).fetchone()[0]) if query.words else 0
+
+    def _candidates(self, query: Query) -> list[Place]:
+        sql = "SELECT rowid FROM places WHERE places MATCH ? ORDER BY bm25(places, 20, 1) LIMIT ?"
+        rows = self._db.execute(sql, [query.expression, _MOST_CANDIDATES])
+        return [self._places[row] for (row,) in rows]
 
     def _suggestion(self, query: Query) -> str:
         """Each word that the book lacks is respelt, or else left out."""
-        kept = [word if self._matches(Query(word)) else self._respelt(word) for word in query.words]
+        kept = [word if self._count(Query(word)) else self._respelt(word) for word in query.words]
         kept = list(filter(None, kept))
         tries = (" ".join(kept[:length]) for length in range(len(kept), 0, -1))
-        return next((each for each in tries if self._matches(Query(each))), "")
+        return next((each for each in tries if self._count(Query(each))), "")
 
     def _respelt(self, word: str) -> str:
         sql = "SELECT term FROM vocabulary WHERE term BETWEEN ? AND ?"
@@ -120,8 +129,7 @@ def _rank(place: Place, query: Query) -> tuple[int, ...]:
 
 def _result(place: Place, query: Query) -> Result:
     entry, extract = place.entry, place.extract
-    author = Author(Lesson(entry), 1)
-    url = f"{entry.url}#{extract.target.id}" if extract.target.id else entry.url
+    author, url = entry.author, entry.url_of(extract.target.id)
     label = "" if extract.kind in ("Lesson", "Section") else extract.target.label
     name = highlighted(place.name, query, author)
     return Result(entry, url, label, name, snippet(extract.text, query, author))

@@ -10,6 +10,7 @@ from factorbook.book.article import Article
 from factorbook.book.extracts import HOLE, Text
 from factorbook.book.query import Query
 from factorbook.book.render import Author
+from factorbook.book.sanitise import without_links
 from factorbook.book.words import WORD, fold
 
 LENGTH = 220  # characters
@@ -27,7 +28,7 @@ def snippet(text: Text, query: Query, author: Author) -> Markup:
     start = sentence.end() if sentence else earliest and _break(plain, earliest, match)
     end = _break(plain, start + LENGTH, start + LENGTH + 40)
     shown = Text(plain[start:end], text.holes[plain.count(HOLE, 0, start) :])
-    before, after = "… " * bool(start and not sentence), " …" * (end < len(plain))
+    before, after = "… " * bool(start and not sentence), "\u00a0…" * (end < len(plain))
     return before + highlighted(shown, query, author) + after
 
 
@@ -51,7 +52,7 @@ def _filled(hole: Sequence[Token], author: Author) -> Markup:
         if _NEEDS_A_DISPLAY.search(hole[0].content):
             return Markup("…")
         hole = [hole[0].copy(type="math_inline", block=False)]
-    return Markup(re.sub(r"</?a\b[^>]*>", "", Article(author).html(hole)))
+    return without_links(Article(author).html(hole))
 
 
 def _best_match(plain: str, query: Query) -> int:

@@ -9,18 +9,10 @@ from urllib.parse import quote, unquote, urlencode, urljoin, urlsplit
 from factorbook.errors import FactorbookError
 
 # The pages that every book has, whatever its lessons and models.
-FIXED_PATHS = frozenset(
-    {
-        "/",
-        "/openapi.json",
-        "/healthz",
-        "/playground",
-        "/practice",
-        "/progress",
-        "/practice/worksheet",
-    }
-    | {"/search", "/glossary", "/notation"}
-)
+FIXED_PATHS = frozenset({
+    "/", "/search", "/glossary", "/notation", "/practice", "/practice/worksheet", "/playground",
+    "/progress", "/openapi.json", "/healthz",
+})  # fmt: skip
 # The front page has figures and files as a lesson does, so it has a slug too.
 FRONT_SLUG = "_front"
 
