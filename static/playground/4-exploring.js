@@ -1,5 +1,5 @@
 // The views. Each is one of the book's figures, and figures.js drives it as it does in a lesson.
-const VIEWS_IN_A_ROW = innerWidth < 640 ? 1 : 7; // the rest are in a menu
+const VIEWS_IN_A_ROW = innerWidth < 640 ? 1 : innerWidth < 1000 ? 4 : 6; // the rest are in a menu
 let offer = { model: "", views: [] };
 
 async function offeredViews() {

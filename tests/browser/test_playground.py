@@ -10,7 +10,8 @@ from playwright.sync_api import expect
 
 from factorbook import formats
 from factorbook.formats import arrows
-from factorbook.playground import grid, opening, tables
+from factorbook.playground import opening, tables
+from factorbook.playground.randomising import randomise
 from factorbook.playground.sharing import pack, unpack
 from factorbook.typeset import tikz
 from tests.playground import promised
@@ -188,7 +189,7 @@ def test_a_mouse_can_drag_a_node(visit):
 
 def test_a_large_graph_can_be_searched_and_keeps_its_zoom(visit):
     chain = arrows.read(" -> ".join(f"node{i}" for i in range(30)))
-    packed = pack(grid.randomise(chain, chain.graph.nodes, 0))
+    packed = pack(randomise(chain, chain.graph.nodes, 0))
     page = settled(visit(f"/playground#model={packed}&view=blanket"))
     last = page.locator("#figure [data-node=node29]")
     expect(last).not_to_be_in_viewport()
@@ -201,7 +202,19 @@ def test_a_large_graph_can_be_searched_and_keeps_its_zoom(visit):
     assert (
         settled(page).locator("#figure .pan").evaluate("p => p.scrollHeight - p.clientHeight") < 2
     )
-    assert last.bounding_box()["width"] < full / 2
+    assert last.locator(".shape").bounding_box()["width"] < full / 2
+
+
+def test_an_overview_shows_the_names_that_have_room_at_a_size_to_read(visit):
+    star = arrows.read("; ".join(f"hub -> spoke{i}" for i in range(80)))
+    page = settled(visit(f"/playground#model={pack(star)}"))
+    page.get_by_role("button", name="Fit").click()
+    page.locator("#editor [data-node=spoke41] .shape").click()
+    names = settled(page).locator("#editor .node text:visible")
+    boxes = [name.bounding_box() for name in names.all()]
+    assert 20 < len(boxes) < 81
+    assert "spoke41" in names.all_text_contents()
+    assert min(box["height"] for box in boxes) > 11
 
 
 def test_from_a_figure_of_the_book_to_the_playground_and_to_an_embed(visit):

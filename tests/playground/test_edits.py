@@ -10,8 +10,9 @@ from numpy.testing import assert_allclose
 from factorbook import formats
 from factorbook.errors import FactorbookError, TooLarge
 from factorbook.formats import arrows
-from factorbook.playground import board, edits, grid, opening
+from factorbook.playground import board, edits, opening
 from factorbook.playground.editor import Editor
+from factorbook.playground.randomising import randomise
 from factorbook.playground.sharing import pack, unpack
 from tests import oracles
 
@@ -57,7 +58,7 @@ def test_removing_a_parent_averages_its_rows_and_says_so():
 
 @pytest.mark.parametrize("seed", range(5))
 def test_reversing_a_covered_arrow_keeps_the_distribution(seed):
-    model = grid.randomise(arrows.read("b -> d; {a b} -> c; {a c} -> d; a -> b"), "abcd", seed)
+    model = randomise(arrows.read("b -> d; {a b} -> c; {a c} -> d; a -> b"), "abcd", seed)
     editor = acted(model, ("reverse", "c", "d"))
     assert ("d", "c") in editor.model.graph.edges
     assert "the distribution is the same" in editor.note

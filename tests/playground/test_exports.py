@@ -6,8 +6,9 @@ from defusedxml.ElementTree import fromstring
 from factorbook.book import Book
 from factorbook.bundled import CONTENT
 from factorbook.formats import arrows
-from factorbook.playground import edits, exports, grid, views
+from factorbook.playground import drawings, edits, exports, views
 from factorbook.playground.board import board_of
+from factorbook.playground.randomising import randomise
 from factorbook.playground.sharing import pack
 from factorbook.typeset import tikz
 from tests.reader import Seen
@@ -15,7 +16,7 @@ from tests.reader import Seen
 NAMES = ["<b>", "a&b", "$x", r"\frac", "```", '5% {of} #1 "é"', "<>"]
 CHAIN = arrows.read(" -> ".join(map(arrows.spell, NAMES)))
 AWKWARD = edits.presented(
-    edits.set_states(grid.randomise(CHAIN, NAMES, 1), "<b>", ["<i>", "a: b"]),
+    edits.set_states(randomise(CHAIN, NAMES, 1), "<b>", ["<i>", "a: b"]),
     title='../<b> "a&b"\\frac',
 )
 BENT = edits.presented(
@@ -25,7 +26,7 @@ SVG = "{http://www.w3.org/2000/svg}"
 
 
 def test_the_svg_holds_the_names_as_text_and_needs_no_styles():
-    text = exports.svg(board_of(AWKWARD).picture)
+    text = drawings.svg(board_of(AWKWARD).picture)
     assert ["".join(each.itertext()) for each in fromstring(text).iter(f"{SVG}text")] == NAMES
     assert "class=" not in text
     assert "var(" not in text
@@ -33,7 +34,7 @@ def test_the_svg_holds_the_names_as_text_and_needs_no_styles():
 
 @pytest.mark.parametrize("model", [AWKWARD, BENT, Book(CONTENT).model("friends")])
 def test_our_own_typesetter_draws_the_tikz(model):
-    code = exports.tikz(board_of(model).picture)
+    code = drawings.tikz(board_of(model).picture)
     assert tikz.draw(code, prefix="it").warnings == ()
     assert code.count(r"\node") == len(model.variables)
     assert code.count(r"\draw") == len(model.graph.edges)

@@ -90,7 +90,7 @@ def test_the_largest_reference_network_opens_once_gzipped(bundled):
     file = NETWORKS / "pathfinder.bif"
     reply = upload(bundled, gzip.compress(file.read_bytes(), 1), file.name).json()
     assert len(unpack(reply["model"]).variables) == 109
-    assert len(reply["model"]) > limits.LINK
+    assert len(reply["model"]) > limits.MOST_IN_A_LINK
 
 
 @settings(max_examples=150, deadline=None, derandomize=True)

@@ -57,9 +57,8 @@ def board_of(model: Model) -> Board:
     boxes = node_boxes({name: labels[name] for name in graph.nodes})
     width, height = np.mean([(box.width, box.height) for box in boxes.values()], axis=0) + GAP
     cell = float(width), float(height)
-    if len(positions) == len(boxes) and np.ptp([*positions.values()], axis=0).max() < 12 + len(
-        boxes
-    ):
+    widest = 12 + len(boxes)  # in cells; any wider, and the positions are in some other unit
+    if len(positions) == len(boxes) and np.ptp([*positions.values()], axis=0).max() < widest:
         boxes = {name: _placed(box, positions[name], cell) for name, box in boxes.items()}
         if not any(_touch(*pair) for pair in combinations(boxes.values(), 2)):
             wires = Layout(boxes, {}).route(graph.edges, graph.directed)

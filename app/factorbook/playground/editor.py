@@ -16,9 +16,11 @@ from factorbook.engine.gaussian import GaussianNetwork
 from factorbook.engine.model import Model
 from factorbook.errors import FactorbookError
 from factorbook.figures.base import handler
+from factorbook.figures.numbers import plural
 from factorbook.formats.native import keys
 from factorbook.playground import board, edits, grid, tables
 from factorbook.playground.consequences import consequences
+from factorbook.playground.randomising import randomise
 
 Mode = Literal["select", "connect"]
 Pixels = Annotated[float, Field(ge=-1e5, le=1e5)]
@@ -57,7 +59,7 @@ class Editor:
         """A node's tables, or those that an edge stands for."""
         if not isinstance(self.model, DiscreteModel):
             return []
-        factors = grid.factors_of(self.model, self.selected[-1:])
+        factors = tables.factors_of(self.model, self.selected[-1:])
         mine = (factor for factor in factors if set(self.selected) <= set(factor.scope))
         return [grid.Grid(self.model, factor, self.page) for factor in mine]
 
@@ -128,7 +130,7 @@ class Editor:
         model = edits.set_directed(self.model, directed)
         note = f"The graph is {'directed' if directed else 'undirected'}"
         more = len(model.graph.edges) - len(self.model.graph.edges)
-        note += f", with {more} more edge{'s' * (more > 1)}." if more > 0 else "."
+        note += f", with {plural(more, 'more edge')}." if more > 0 else "."
         same = isinstance(self.model, DiscreteModel)
         return Editor(model, note=note + " The distribution is the same." * same)
 
@@ -154,12 +156,12 @@ class Editor:
         return self._edited(tables.with_tables(self.model), "") if bare else self
 
     def on_potential(self, name: str) -> Editor:
-        model = grid.add_potential(self.model, name)
+        model = edits.add_potential(self.model, name)
         return Editor(model, (name,), table=len(self.grids), note=f"Gave {name} its own potential.")
 
     def on_randomise(self, seed: NonNegativeInt) -> Editor:
         """The table on show, or with nothing selected every table."""
-        model = grid.randomise(self.model, self.selected[-1:] or self.model.graph.nodes, seed)
+        model = randomise(self.model, self.selected[-1:] or self.model.graph.nodes, seed)
         if self.open_grid and (drawn := replace(self, model=model).open_grid):
             model = tables.with_factors(self.open_grid.model, drawn.factor)
         what = "this table" if self.selected else "every table"

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from itertools import count
 
+import numpy as np
+
 from factorbook.engine.discrete import BayesianNetwork, DiscreteModel, MarkovNetwork
 from factorbook.engine.factor import Factor
 from factorbook.engine.gaussian import GaussianNetwork
@@ -108,7 +110,7 @@ def set_directed(model: Model, directed: bool) -> Model:
     if isinstance(model, BayesianNetwork):
         return MarkovNetwork(model.variables, model.factors, shown)
     if isinstance(model, MarkovNetwork):
-        check(model.inference_cost, 10 * limits.CELLS, "table entries once it is directed")
+        check(model.inference_cost, 10 * limits.MOST_CELLS, "table entries once it is directed")
         return BayesianNetwork(model.variables, model.conditionals, shown)
     if isinstance(model, GaussianNetwork):
         raise FactorbookError("A linear-Gaussian network is always directed.")
@@ -122,6 +124,15 @@ def set_graph(model: Model, graph: Graph) -> Model:
     """Typed arrows. Variables that keep their names keep their states and numbers."""
     directed = graph.directed if graph.edges else model.graph.directed
     return _rewired(set_directed(model, directed), graph.nodes, graph.edges)
+
+
+def add_potential(model: Model, name: str) -> Model:
+    """A potential over this variable alone, which says nothing yet."""
+    model.graph.check([name])
+    if model.graph.directed or not isinstance(model, DiscreteModel):
+        raise FactorbookError("Only an undirected model with numbers has potentials.")
+    ones = Factor((name,), np.ones(model.sizes[name]))
+    return tables.rebuilt(model, model.variables, [*model.factors, ones], model.presentation)
 
 
 def presented(model: Model, **changes: object) -> Model:

@@ -1,6 +1,6 @@
-"""A model's numbers as grids to type in, and filled at random."""
+"""A model's numbers as grids to type in."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from math import ceil, inf
 
@@ -14,7 +14,7 @@ from factorbook.errors import FactorbookError
 from factorbook.figures.typed import read_number
 from factorbook.playground import tables
 
-CELLS_SHOWN = 200
+MOST_CELLS_SHOWN = 200
 
 
 @dataclass(frozen=True)
@@ -59,7 +59,7 @@ class Grid:
 
     @property
     def _length(self) -> int:
-        return max(CELLS_SHOWN // len(self.columns), 1)
+        return max(MOST_CELLS_SHOWN // len(self.columns), 1)
 
     @property
     def _span(self) -> range:
@@ -71,60 +71,13 @@ def shown(value: float) -> str:
     return f"{value + 0.0:.4g}"
 
 
-def factors_of(model: DiscreteModel, names: Collection[str]) -> list[Factor]:
-    """The variables' own tables, or the potentials that hold any of them."""
-    start = -1 if model.graph.directed else 0
-    return [f for f in model.factors if any(name in names for name in f.scope[start:])]
-
-
-def add_potential(model: Model, name: str) -> Model:
-    """A potential over this variable alone, which says nothing yet."""
-    model.graph.check([name])
-    if model.graph.directed or not isinstance(model, DiscreteModel):
-        raise FactorbookError("Only an undirected model with numbers has potentials.")
-    ones = Factor((name,), np.ones(model.sizes[name]))
-    return tables.rebuilt(model, model.variables, [*model.factors, ones], model.presentation)
-
-
 def set_gaussian(model: GaussianNetwork, name: str, typed: Sequence[str]) -> Model:
     """From the mean, each parent's weight and the variance."""
     old = model.gaussians[name]
     values = (old.mean, *old.weights, old.variance)
     _check_count(typed, len(values))
     mean, *weights, variance = map(_read, typed, values)
-    return _with_gaussians(model, LinearGaussian(old.scope, mean, tuple(weights), variance))
-
-
-def randomise(model: Model, names: Collection[str], seed: int) -> Model:
-    """New numbers for these variables, short enough to read."""
-    model.graph.check(names)
-    random = np.random.default_rng(seed)
-    if isinstance(model, GaussianNetwork):
-        return _with_gaussians(model, *(_any_gaussian(model.gaussians[n], random) for n in names))
-    discrete = model if isinstance(model, DiscreteModel) else tables.with_tables(model)
-    draw = _any_table if model.graph.directed else _any_potential
-    factors = [Factor(f.scope, draw(f.table.shape, random)) for f in factors_of(discrete, names)]
-    return tables.with_factors(discrete, *factors)
-
-
-def _any_table(shape: tuple[int, ...], random: np.random.Generator) -> Floats:
-    """Whole hundredths, and never zero, so that no evidence is impossible."""
-    chances = random.dirichlet(np.ones(shape[-1]), shape[:-1])
-    return np.asarray((1 + random.multinomial(100 - shape[-1], chances)) / 100)
-
-
-def _any_potential(shape: tuple[int, ...], random: np.random.Generator) -> Floats:
-    return random.integers(1, 10, shape).astype(float)
-
-
-def _any_gaussian(old: LinearGaussian, random: np.random.Generator) -> LinearGaussian:
-    mean, *weights = random.uniform(-2, 2, len(old.scope)).round(1).tolist()
-    return LinearGaussian(old.scope, mean, tuple(weights), round(random.uniform(0.5, 2), 1))
-
-
-def _with_gaussians(model: GaussianNetwork, *changed: LinearGaussian) -> Model:
-    gaussians = {**model.gaussians, **{each.scope[-1]: each for each in changed}}
-    return GaussianNetwork(list(gaussians.values()), model.presentation)
+    return tables.with_gaussians(model, LinearGaussian(old.scope, mean, tuple(weights), variance))
 
 
 def _read(text: str, old: float) -> float:

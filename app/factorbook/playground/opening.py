@@ -32,14 +32,14 @@ positions:
 
 
 def starter() -> Model:
-    return read(STARTER, "yaml", None)
+    return formats.loads(STARTER, "starter.yaml")
 
 
 def write(model: Model, notation: Notation) -> str:
     return arrows.write(model) if notation == "arrows" else formats.dumps(model, ".yaml")
 
 
-def read(text: str, notation: Notation, before: Model | None) -> Model:
+def read(text: str, notation: Notation, before: Model) -> Model:
     """YAML is a whole model. Arrows are a graph, which takes its numbers from the one `before`."""
     try:
         if notation == "yaml":
@@ -48,4 +48,4 @@ def read(text: str, notation: Notation, before: Model | None) -> Model:
     except FactorbookError as error:
         error.file, error.line = None, error.line or 1
         raise
-    return board.settle(before, edits.set_graph(before, graph.graph)) if before else graph
+    return board.settle(before, edits.set_graph(before, graph.graph))

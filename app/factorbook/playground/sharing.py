@@ -22,9 +22,9 @@ _GZIP = b"\x1f\x8b"
 
 def pack(model: Model) -> str:
     text = formats.dumps(limits.check_model(model), ".yaml").encode()
-    check(len(text), limits.BYTES, "bytes as YAML")
+    check(len(text), limits.MOST_BYTES, "bytes as YAML")
     packed = MARK + urlsafe_b64encode(gzip.compress(text, 6, mtime=0)).decode().rstrip("=")
-    check(len(packed), limits.PACKED, "characters once compressed")
+    check(len(packed), limits.MOST_PACKED, "characters once compressed")
     return packed
 
 
@@ -48,7 +48,7 @@ def read_file(data: bytes, name: str) -> Model:
 def contents(data: bytes) -> bytes:
     if data.startswith(_GZIP) and (data := _unzipped(data)).startswith(_GZIP):
         raise FactorbookError("This file is compressed twice. Unzip it first.")
-    check(len(data), limits.BYTES, "bytes")
+    check(len(data), limits.MOST_BYTES, "bytes")
     return data
 
 
@@ -58,6 +58,6 @@ class _Damaged(FactorbookError):
 
 def _unzipped(data: bytes) -> bytes:
     try:
-        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.BYTES + 1)
+        return gzip.GzipFile(fileobj=io.BytesIO(data)).read(limits.MOST_BYTES + 1)
     except (OSError, EOFError, zlib.error):
         raise _Damaged("This gzip file is damaged.") from None

@@ -1,6 +1,6 @@
 """Carrying a model's numbers over to a changed graph, or to changed states."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import combinations
 from math import log
 
@@ -50,6 +50,17 @@ def with_factors(model: DiscreteModel, *changed: Factor) -> DiscreteModel:
     return rebuilt(model, model.variables, factors, model.presentation)
 
 
+def with_gaussians(model: GaussianNetwork, *changed: LinearGaussian) -> Model:
+    gaussians = {**model.gaussians, **{each.scope[-1]: each for each in changed}}
+    return GaussianNetwork(list(gaussians.values()), model.presentation)
+
+
+def factors_of(model: DiscreteModel, names: Collection[str]) -> list[Factor]:
+    """The variables' own tables, or the potentials that hold any of them."""
+    start = -1 if model.graph.directed else 0
+    return [f for f in model.factors if any(name in names for name in f.scope[start:])]
+
+
 def rebuilt(
     model: DiscreteModel, variables: Variables, factors: Sequence[Factor], shown: Presentation
 ) -> DiscreteModel:
@@ -73,10 +84,8 @@ def restated(factor: Factor, name: str, sources: Sequence[int | None], directed:
     if name not in factor.scope:
         return factor
     axis = factor.scope.index(name)
-    own, average = (
-        directed and name == factor.scope[-1],
-        _average(factor.table, axis, factor.is_energy),
-    )
+    own = directed and name == factor.scope[-1]
+    average = _average(factor.table, axis, factor.is_energy)
     new = np.zeros_like(average) if own else average
     table = np.stack([new if i is None else factor.table.take(i, axis) for i in sources], axis)
     return Factor(factor.scope, rescaled(table) if own else table, factor.is_energy)
@@ -90,12 +99,11 @@ def turned_round(model: BayesianNetwork, tail: str, head: str) -> list[Factor]:
 
     def joint(narrow: Factor, scope: tuple[str, ...], other: Factor) -> Floats:
         limits.check_tables([scope], model.variables)
-        averaged = refitted(narrow, (*shared, *dict.fromkeys((tail, narrow.scope[-1]))), variables)
-        return spread(averaged.table, averaged.scope, scope) * spread(
-            other.table, other.scope, scope
-        )
+        kept = (*shared, *dict.fromkeys((tail, narrow.scope[-1])))
+        averaged = spread(refitted(narrow, kept, model.variables).table, kept, scope)
+        return averaged * spread(other.table, other.scope, scope)
 
-    variables, given = model.variables, (*first.scope[:-1], head, tail)
+    given = (*first.scope[:-1], head, tail)
     return [
         Factor(given, rescaled(joint(second, given, first))),
         Factor((*others, head), joint(first, (*others, head, tail), second).sum(axis=-1)),

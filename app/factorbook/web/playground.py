@@ -97,10 +97,7 @@ def block(site: Site, view: View, kind: str, query: str) -> File:
 
 
 def export(site: Site, view: View, extension: str) -> File:
-    model = sharing.unpack(view.model)
-    picture = {"svg": exports.svg, "tex": exports.tikz}.get(extension)
-    text = picture(board_of(model).picture) if picture else formats.dumps(model, extension)
-    return File(f"{exports.stem(model)}.{extension}", text)
+    return exports.file(sharing.unpack(view.model), extension)
 
 
 def link_to_figure(site: Site, where: Address, query: str) -> str:
@@ -137,9 +134,11 @@ def _reply(editor: Editor, notation: opening.Notation | None = None, packed: str
     editor = replace(editor, model=model).steadied()
     values = {"editor": editor, "board": board_of(model), "join": keys.join, "shown": grid.shown}
     return {
-        **{
-            field: getattr(editor, field) for field in ("selected", "mode", "table", "page", "note")
-        },
+        "selected": editor.selected,
+        "mode": editor.mode,
+        "table": editor.table,
+        "page": editor.page,
+        "note": editor.note,
         "model": packed,
         "title": model.presentation.title,
         "wide": len(model.variables) > WIDE_FROM,
