@@ -15,6 +15,8 @@ CLIPPED = """(paper) => [...document.querySelectorAll(
       && each.scrollHeight > each.clientHeight + 1;
     return hides || box.left < -1 || box.right > paper.width + 1 || box.height > paper.height;
   }).map((each) => each.closest("[id]").id)"""
+FONTS = """() => document.fonts.ready.then(() => performance.getEntriesByType("resource")
+  .filter(({name}) => name.endsWith(".woff2")).map((each) => [each.name, each.initiatorType]))"""
 
 
 def test_results_follow_the_typing_and_back_returns_to_them(visit):
@@ -58,3 +60,17 @@ def test_a_lesson_prints_whole_in_black_on_white_with_no_controls(visit, slug):
     expect(page.locator(":is(nav, .button, .tools, [type=range]):visible")).to_have_count(0)
     assert page.evaluate(CLIPPED, A4_LESS_MARGINS) == []
     assert 5 < len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) < 16
+
+
+@pytest.mark.parametrize("slug", ["variable-elimination", "gibbs-sampling", "deep-directed-models"])
+def test_a_lesson_names_every_font_before_it_is_laid_out(visit, slug):
+    page = visit(f"/lessons/{slug}")
+    fetched = page.evaluate(FONTS)
+    assert len(fetched) > 5
+    assert [url for url, asked_by in fetched if asked_by != "link"] == []
+
+
+@pytest.mark.parametrize(("path", "width"), [("/", 320), ("/lessons/monte-carlo", 375)])
+def test_cards_that_are_no_wider_than_a_phone_do_not_pan(visit, path, width):
+    pans = visit(path, viewport={"width": width, "height": 600}).locator(".pan:has(.cards)")
+    assert set(pans.evaluate_all("all => all.map(p => p.scrollWidth - p.clientWidth)")) == {0}
