@@ -1,6 +1,12 @@
+import pickle
+from types import SimpleNamespace
+
+import anyio
 import pytest
 
 from factorbook.bundled import CONTENT
+from factorbook.course import clerk
+from factorbook.web import course
 from tests.reader import Reader, write_book
 
 
@@ -11,6 +17,20 @@ def data_folder(tmp_path_factory):
         patch.setenv("FACTORBOOK_DATA", str(tmp_path_factory.mktemp("data")))
         patch.delenv("FACTORBOOK_DATABASE", raising=False)
         patch.delenv("FACTORBOOK_PREFIX", raising=False)
+        yield
+
+
+@pytest.fixture(scope="session", autouse=True)
+def clerk_in_a_thread():
+    """Starting a process for every test would be slow. Servers run as commands start real ones."""
+
+    async def run_sync(*call, cancellable=False):
+        function, *arguments = pickle.loads(pickle.dumps(call))
+        return pickle.loads(pickle.dumps(await anyio.to_thread.run_sync(function, *arguments)))
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(course, "to_process", SimpleNamespace(run_sync=run_sync))
+        patch.setattr(clerk, "signal", lambda *_: None)
         yield
 
 

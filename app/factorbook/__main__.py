@@ -2,4 +2,5 @@
 
 from factorbook.cli import main
 
-main()
+if __name__ == "__main__":  # the server's processes import this too
+    main()

@@ -79,7 +79,7 @@ def test_a_bad_file_is_refused(bundled, data, name, why):
 
 def test_work_past_the_time_limit_is_stopped(publish):
     reader, random = publish(), Random(0)
-    reader.app.state.playground.seconds = 1
+    reader.app.state.pools["playground"].seconds = 1
     tangle = (sorted(random.sample(range(140), 2)) for _ in range(1400))
     text = "digraph {" + "".join(f"n{a} -> n{b};" for a, b in tangle) + "}"
     assert "longer than the 1 seconds" in upload(reader, text.encode(), "tangle.dot").text
@@ -149,7 +149,7 @@ def test_every_figure_with_a_model_can_be_handed_over(bundled, slug):
 def test_a_generated_question_opens_in_the_playground(bundled, kind):
     seen = bundled.open(f"/questions/practice/{kind}/1/7")
     link = handed_over(bundled, seen.tree.css_first("a[href^='/playground']").attributes["href"])
-    asked = bundled.app.state.pool.site.practice(kind, 7, 1).question.model
+    asked = bundled.app.state.site.practice(kind, 7, 1).question.model
     assert unpack(link["model"]).variables == asked.variables
 
 

@@ -69,11 +69,11 @@ def test_a_large_model_is_answered_and_refused_by_another_process(publish):
     assert post(reader, "blanket", "long", node="n7").json()["blanket"] == ["n6", "n8"]
     assert "no variable" in post(reader, "blanket", "long", node="m").json()["detail"]
     assert reader.open("/models/long/blanket?node=n7").nodes("observed") == {"n6", "n8"}
-    assert "_processes" in vars(reader.app.state.bulk)
+    assert "_processes" in vars(reader.app.state.pools["bulk"])
 
 
 def test_a_pool_that_has_stopped_is_replaced(publish):
     reader = publish(long="graph: " + " -> ".join(f"n{i}" for i in range(200)))
     for _ in range(2):
         assert post(reader, "blanket", "long", node="n0").json()["blanket"] == ["n1"]
-        reader.app.state.pool.close()
+        reader.app.state.pools["bulk"].close()

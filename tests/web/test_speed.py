@@ -2,7 +2,6 @@
 
 import asyncio
 import re
-import time
 
 import pytest
 
@@ -42,9 +41,9 @@ def test_static_files_are_kept_for_good_and_compressed_unless_they_are_fonts(bun
 def test_warming_prepares_the_pages_of_a_book_with_a_broken_block(publish, monkeypatch):
     monkeypatch.setattr(warming.gc, "freeze", lambda: None)
     reader = publish("# Test\n\n```{factors} lawn\n```\n\n```{factors} nothing\n```")
-    pool = reader.app.state.pool
-    asyncio.run(warming.warm_up(pool))
-    assert pool.site.lesson_pages["test"].body == reader.get("/lessons/test").content
+    state = reader.app.state
+    asyncio.run(warming.warm_up(state.site, state.pools["lessons"]))
+    assert state.site.lesson_pages["test"].body == reader.get("/lessons/test").content
 
 
 @pytest.mark.parametrize(
@@ -65,18 +64,7 @@ def test_warming_prepares_the_pages_of_a_book_with_a_broken_block(publish, monke
     ],
 )
 def test_only_what_is_sure_to_be_quick_is_light(publish, address, heavy):
-    site, (name, kind, query) = publish(chain=CHAIN).app.state.pool.site, re.split("[/?]", address)
+    site, (name, kind, query) = publish(chain=CHAIN).app.state.site, re.split("[/?]", address)
     shown = site.figure(("models", name, kind)).placed.figure
     assert shown.respond(query).error is None
     assert shown.is_heavy_for(query) == heavy
-
-
-def test_a_long_queue_for_the_database_is_not_taken_for_an_outage(publish):
-    course = publish().app.state.course
-    course._database.prepare()
-
-    async def crowd():
-        jobs = (course.read(lambda _: time.sleep(0.1), seconds=1) for _ in range(120))
-        return await asyncio.gather(*jobs)
-
-    assert len(asyncio.run(crowd())) == 120

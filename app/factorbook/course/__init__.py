@@ -1,4 +1,5 @@
 """Students, their attempts and their classes.
 
-Only `database`, `store` and `migrations` load SQLAlchemy, so the rest is cheap to import.
+Only `database`, `store` and `migrations` load SQLAlchemy, so the rest is cheap to import. What
+`clerk` and `jobs` import does not load the book either, so that their processes start quickly.
 """

@@ -1,14 +1,11 @@
 """A class's results, laid against the book as it is today."""
 
 from collections import defaultdict
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
-from factorbook.course.records import Class, Member, Place, Tally
+from factorbook.course.records import Member, Place, Summary, Tally
 from factorbook.course.syllabus import Item, Syllabus
 from factorbook.questions.rules import RULES
-
-if TYPE_CHECKING:
-    from factorbook.course.store import Store
 
 
 class Row(NamedTuple):
@@ -17,22 +14,20 @@ class Row(NamedTuple):
 
 
 class Dashboard:
-    def __init__(self, store: "Store", group: Class, syllabus: Syllabus):
-        self.group, self.syllabus = group, syllabus
-        places = store.results.places()
+    def __init__(self, summary: Summary, syllabus: Syllabus):
+        self.group, self.syllabus = summary.group, syllabus
+        places = summary.places
         items = {id: syllabus.find(place) for id, place in places.items()}
         self.rows = [
             Row(member, list(syllabus.completion(map(items.get, solved)).values()))
-            for member, solved in store.results.solved(group).items()
+            for member, solved in summary.solved.items()
         ]
         self.rows.sort(key=lambda row: (row.member.name.casefold(), row.member.id))
-        found = store.results.misconceptions(group).items()
+        found = summary.misconceptions.items()
         self.misconceptions = sorted((e for e in found if e[0] in RULES), key=lambda e: (-e[1], e))
         self.accuracy: dict[Item, Tally] = defaultdict(lambda: Tally(0, 0))
         self.elsewhere: dict[Place, Tally] = {}  # practice, and questions that have been removed
-        for id, tally in sorted(
-            store.results.first_tries(group).items(), key=lambda e: places[e[0]]
-        ):
+        for id, tally in sorted(summary.first_tries.items(), key=lambda e: places[e[0]]):
             if item := items[id]:
                 right, tried = self.accuracy[item]
                 self.accuracy[item] = Tally(right + tally.right, tried + tally.tried)

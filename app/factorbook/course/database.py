@@ -1,12 +1,13 @@
 """Transactions on SQLite or PostgreSQL. Whatever goes wrong with either is `Unavailable`."""
 
+import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from threading import Lock
 from typing import TypeVar
 
-from sqlalchemy import URL, Connection, create_engine, exc, make_url
+from sqlalchemy import URL, Connection, create_engine, event, exc, make_url
 
 from factorbook.course import migrations
 from factorbook.course.location import Location
@@ -56,7 +57,7 @@ class Database:
             return self._run(job, self._backend.writing)
 
     def close(self) -> None:
-        self._backend.engine.dispose()
+        self._backend.close()
 
     def _run(
         self, job: Callable[[Store], T], begin: Callable[[], AbstractContextManager[Connection]]
@@ -87,8 +88,14 @@ class _SQLite:
             hide_parameters=True,
             connect_args={"timeout": WAIT_SECONDS, "isolation_level": None},
         )
+        event.listen(self.engine, "connect", self._set_up)
         self._turn = Lock()  # SQLite's own waiting is by sleeping, and starves some writers
         self._inode = 0
+
+    @staticmethod
+    def _set_up(connection: sqlite3.Connection, _: object) -> None:
+        for setting in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
+            connection.execute(f"PRAGMA {setting}")
 
     def create(self) -> None:
         self._file.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -107,8 +114,6 @@ class _SQLite:
             raise TimeoutError("database is locked")
         try:
             with self._connection() as sql:
-                for setting in ("foreign_keys = ON", "synchronous = FULL", "secure_delete = ON"):
-                    sql.exec_driver_sql(f"PRAGMA {setting}")
                 sql.exec_driver_sql("BEGIN IMMEDIATE")
                 yield sql
         finally:
@@ -121,6 +126,13 @@ class _SQLite:
             sql.exec_driver_sql("PRAGMA journal_mode = WAL")
         with self.writing() as sql:
             yield sql
+
+    def close(self) -> None:
+        """Empty the log into the file, which is then whole even if another process has it open."""
+        if self._file.exists():
+            with suppress(exc.DBAPIError), self.engine.connect() as sql:
+                sql.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+        self.engine.dispose()
 
     def _connection(self) -> AbstractContextManager[Connection]:
         """An open connection would go on writing to a file that has been deleted or replaced."""
@@ -173,6 +185,9 @@ class _PostgreSQL:
             sql.exec_driver_sql("SET LOCAL statement_timeout = 0")
             sql.exec_driver_sql(f"SELECT pg_advisory_xact_lock({self._MIGRATING})")
             yield sql
+
+    def close(self) -> None:
+        self.engine.dispose()
 
 
 def _url(text: str) -> URL:

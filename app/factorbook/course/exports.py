@@ -6,25 +6,28 @@ import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
-from factorbook.course.dashboard import Dashboard
-from factorbook.course.records import Class, Member, Saved
-from factorbook.course.syllabus import Syllabus
+from factorbook.course.records import Class, Member, Place, Saved
+
+if TYPE_CHECKING:
+    from factorbook.course.dashboard import Dashboard
 
 # Where the list separator is a semicolon, a spreadsheet starts a new cell after one.
 _FORMULA = re.compile(r"(^|[;\r\n])(?=[\s\"]*[=+\-@＝＋－＠])")
 _COLUMNS = "Time (UTC),Lesson,Question,Variant,Kind,Answer,Outcome,First try,Misconception"
 
 
-def completion_csv(board: Dashboard) -> bytes:
+def completion_csv(board: "Dashboard") -> bytes:
     lessons, total = board.syllabus.lessons, len(board.syllabus.items)
     titles = [f"{e.number} {e.plain_title} (of {len(items)})" for e, items in lessons.items()]
     rows = ([member.name, member.id, sum(solved), *solved] for member, solved in board.rows)
     return _csv(["Name", "Student", f"Total (of {total})", *titles], rows)
 
 
-def attempts_csv(attempts: Iterable[tuple[Member, Saved]], syllabus: Syllabus) -> bytes:
-    rows = ([member.name, member.id, *_cells(each, syllabus)] for member, each in attempts)
+def attempts_csv(attempts: Iterable[tuple[Member, Saved]], lessons: Mapping[Place, str]) -> bytes:
+    """`lessons` says where each question is today."""
+    rows = ([member.name, member.id, *_cells(each, lessons)] for member, each in attempts)
     return _csv(["Name", "Student", *_COLUMNS.split(",")], rows)
 
 
@@ -47,10 +50,10 @@ def moment(seconds: float) -> str:
     return time.strftime("%Y-%m-%d %H:%M:%S", time.gmtime(seconds))
 
 
-def _cells(attempt: Saved, syllabus: Syllabus) -> list[str]:
+def _cells(attempt: Saved, lessons: Mapping[Place, str]) -> list[str]:
     return [
         moment(attempt.made),
-        syllabus.now(attempt.place)[0] or "practice",
+        lessons.get(attempt.place, attempt.place.lesson) or "practice",
         attempt.place.name,
         attempt.variant,
         attempt.kind,

@@ -4,11 +4,14 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from factorbook.book import Book
 from factorbook.course.keys import digest
+
+if TYPE_CHECKING:
+    from factorbook.book import Book
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Location:
         return Path(os.path.expanduser(path)).absolute()  # noqa: PTH111 (Path's may raise)
 
 
-def locate(book: Book, database: str | None = None) -> Location:
+def locate(book: "Book", database: str | None = None) -> Location:
     if database:
         return Location(book.id, database)
     # With no id, two books in folders of the same name are told apart by where they are.

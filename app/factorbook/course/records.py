@@ -1,6 +1,6 @@
 """What goes into the store and comes out of it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple
 
@@ -79,3 +79,13 @@ class Tally(NamedTuple):
     @property
     def share(self) -> float:
         return self.right / self.tried if self.tried else 0.0
+
+
+class Summary(NamedTuple):
+    """What a class has done. Questions go by their numbers in `places`."""
+
+    group: Class
+    places: Mapping[int, Place]
+    solved: Mapping[Member, set[int]]
+    first_tries: Mapping[int, Tally]
+    misconceptions: Mapping[str, int]  # how many students have followed each faulty rule

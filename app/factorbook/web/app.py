@@ -41,21 +41,20 @@ MOST_BODY_BYTES = 2**20
 def create_app(
     book: Book, *, watch: bool = False, warm: bool = False, database: str | None = None
 ) -> FastAPI:
-    pool = Pool(Site(book), niceness=5)
-    watcher = Watcher(pool) if watch else None
+    pools = {"lessons": Pool(niceness=5), "bulk": Pool(), "playground": Pool(limits.SECONDS)}
+    course = Course(locate(book, database))
 
     @asynccontextmanager
     async def lifespan(app: FastAPI) -> AsyncIterator[None]:
-        preparations = [warm_up(pool), app.state.course.prepare()] if warm else []
-        tasks = [asyncio.create_task(each) for each in preparations]
-        async with watcher.running() if watcher else nullcontext():
+        chores = [warm_up(app.state.site, pools["lessons"]), course.keep_ready()] if warm else []
+        tasks = [asyncio.create_task(each) for each in chores]
+        async with app.state.watcher.running() if watch else nullcontext():
             yield
         for task in tasks:
             task.cancel()
-        pool.close()
-        app.state.bulk.close()
-        app.state.course.close()
-        app.state.playground.close()
+        for pool in pools.values():
+            pool.close()
+        await course.close()
 
     # The stock documentation pages load their scripts from another host.
     app = FastAPI(
@@ -66,11 +65,9 @@ def create_app(
         lifespan=lifespan,
         routes=list(figures.routes),
     )
-    app.state.pool, app.state.watcher = pool, watcher
-    app.state.bulk = Pool(pool.site)
-    app.state.playground = Pool(pool.site, limits.SECONDS)
-    app.state.course = Course(locate(book, database))
-    if watcher:
+    app.state.site, app.state.pools, app.state.course = Site(book), pools, course
+    if watch:
+        app.state.watcher = Watcher(app.state)
         app.include_router(changes.router)
     for routes in (questions, practice, playground, pages, lookup, files, api, progress, classes):
         app.include_router(routes.router)

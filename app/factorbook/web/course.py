@@ -1,27 +1,29 @@
-"""The way from a request to the database: who is asking, how often, and for how long to wait."""
+"""The way from a request to the database, whose work is done by `course.clerk` in two processes:
+one for students, and one for the longer jobs of instructors."""
 
+import asyncio
 import logging
-from collections.abc import Callable
-from contextlib import suppress
-from functools import cached_property
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple, cast
 
-import anyio
+from anyio import BrokenWorkerProcess, to_process
 from fastapi import Request
 
+from factorbook.course import clerk, jobs
+from factorbook.course.clerk import Job
 from factorbook.course.location import Location
 from factorbook.course.records import Unavailable
 from factorbook.web.rates import Rates
 
 if TYPE_CHECKING:
-    from factorbook.course.database import Database
     from factorbook.course.store import Store
 
 T = TypeVar("T")
+Given = TypeVarTuple("Given")
 
 SECONDS = 5
-QUEUED_SECONDS = 0.05  # more for each job ahead, so that a busy server is not taken for an outage
-THREADS = 8  # of its own, so that a database that hangs keeps no lesson waiting
+HEAD_START = 1  # seconds, for the first page
+NUDGE_SECONDS = 240  # anyio stops a process that has been idle for 300
 
 _log = logging.getLogger("uvicorn.error")
 
@@ -29,54 +31,74 @@ _log = logging.getLogger("uvicorn.error")
 class Course:
     def __init__(self, location: Location):
         self.location, self.rates = location, Rates()
-        self._threads = anyio.CapacityLimiter(THREADS)
-        self._fault, self._jobs = "", 0
-
-    async def read(self, job: Callable[["Store"], T], seconds: float = 0) -> T:
-        return await self._wait_for(lambda: self._database.read(job), seconds or SECONDS)
-
-    async def write(self, job: Callable[["Store"], T]) -> T:
-        return await self._wait_for(lambda: self._database.write(job), SECONDS)
-
-    async def prepare(self) -> None:
-        """Migrate unasked, once the first page has had time to go out."""
-        await anyio.sleep(1)
-        with suppress(Unavailable):
-            await self.read(lambda store: None)
-
-    def close(self) -> None:
-        if "_database" in vars(self):
-            self._database.close()
-
-    @cached_property
-    def _database(self) -> "Database":
-        from factorbook.course.database import Database
-
-        return Database(self.location)
-
-    async def _wait_for(self, work: Callable[[], T], seconds: float) -> T:
-        if "_database" not in vars(self):  # loading SQLAlchemy is not the database's delay
-            await anyio.to_thread.run_sync(lambda: self._database)
-        ahead = 0 if self._fault else self._jobs
-        self._jobs += 1
-        try:
-            with anyio.fail_after(seconds + ahead * QUEUED_SECONDS):
-                done = await anyio.to_thread.run_sync(
-                    work, abandon_on_cancel=True, limiter=self._threads
-                )
-        except (Unavailable, TimeoutError) as error:
-            self._report(str(error) or f"The database took more than {seconds} seconds.")
-            raise Unavailable("Progress cannot be reached just now. Try again soon.") from None
-        finally:
-            self._jobs -= 1
+        self._waiting: list[tuple[Job, asyncio.Future[Any]]] = []
+        self._carrier: asyncio.Task[None] | None = None
+        self._reporting = asyncio.Lock()
         self._fault = ""
-        return done
 
-    def _report(self, fault: str) -> None:
-        """The cause is for the server's log, once, and not for readers."""
-        if fault != self._fault:
-            _log.warning(fault)
-        self._fault = fault
+    async def read(self, work: Callable[["Store", *Given], T], *arguments: *Given) -> T:
+        return cast(T, self._checked(await self._in_next_batch(Job(False, work, arguments))))
+
+    async def write(self, work: Callable[["Store", *Given], T], *arguments: *Given) -> T:
+        """Returns only once the work is committed."""
+        return cast(T, self._checked(await self._in_next_batch(Job(True, work, arguments))))
+
+    async def report(
+        self, work: Callable[["Store", *Given], T], *arguments: *Given, seconds: float = 0
+    ) -> T:
+        """A read of a whole class's work, for which no student has to wait."""
+        async with self._reporting:
+            (result,) = await self._send([Job(False, work, arguments)], seconds or SECONDS)
+        return cast(T, self._checked(result))
+
+    async def keep_ready(self) -> None:
+        """Start both processes and migrate, unasked, so that no reader has to wait for either."""
+        await asyncio.sleep(HEAD_START)
+        while True:
+            both = self.read(jobs.nothing), self.report(jobs.nothing)
+            await asyncio.gather(*both, return_exceptions=True)
+            await asyncio.sleep(NUDGE_SECONDS)
+
+    async def close(self) -> None:
+        if self._carrier:
+            await to_process.run_sync(clerk.close, self.location)
+
+    def _in_next_batch(self, job: Job) -> asyncio.Future[Any]:
+        result = asyncio.get_running_loop().create_future()
+        self._waiting.append((job, result))
+        if not self._carrier or self._carrier.done():
+            self._carrier = asyncio.create_task(self._carry())
+        return result
+
+    async def _carry(self) -> None:
+        """Jobs that come during a trip go together on the next, so a crowd costs less a head."""
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            results = await self._send([job for job, _ in batch], SECONDS)
+            for (_, future), result in zip(batch, results, strict=True):
+                if not future.cancelled():
+                    future.set_result(result)
+
+    async def _send(self, batch: Sequence[Job], seconds: float) -> list[Any]:
+        try:
+            return await to_process.run_sync(
+                clerk.do, self.location, batch, seconds, cancellable=True
+            )
+        except (BrokenWorkerProcess, OSError):
+            return [Unavailable("The process that keeps progress has stopped.")] * len(batch)
+        except Exception as error:  # every request in the batch must hear of it
+            return [error] * len(batch)
+
+    def _checked(self, result: object) -> object:
+        """The cause of an outage is for the server's log, once, and not for readers."""
+        known, self._fault = self._fault, str(result) if isinstance(result, Unavailable) else ""
+        if self._fault:
+            if self._fault != known:
+                _log.warning(self._fault)
+            raise Unavailable("Progress cannot be reached just now. Try again soon.")
+        if isinstance(result, Exception):
+            raise result
+        return result
 
 
 def course_of(request: Request) -> Course:

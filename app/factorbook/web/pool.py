@@ -35,15 +35,15 @@ class Busy(FactorbookError):
 class Pool:
     """Each process opens the book for itself, and keeps what it has compiled."""
 
-    def __init__(self, site: Site, seconds: int | None = None, niceness: int = 10):
-        self.site, self.niceness = site, niceness
+    def __init__(self, seconds: int | None = None, niceness: int = 10):
+        self.niceness = niceness
         self.seconds = seconds or SECONDS
         self.waiting = 0
 
-    async def run(self, heavy: bool, job: Callable[..., T], *arguments: object) -> T:
+    async def run(self, site: Site, heavy: bool, job: Callable[..., T], *arguments: object) -> T:
         """`job(site, *arguments)`: here and now if it is light, or else in another process."""
         if not heavy:
-            return job(self.site, *arguments)
+            return job(site, *arguments)
         if self.waiting >= MOST_WAITING:
             raise Busy("The server is busy with other large models. Try again in a moment.")
         if not self._processes.active:  # it has broken, and only a new one will work
@@ -51,7 +51,7 @@ class Pool:
             del self._processes
         self.waiting += 1
         try:
-            task = [self.site.book.path, self.site.edition, job, *arguments]
+            task = [site.book.path, site.edition, job, *arguments]
             running: Future[T] = self._processes.schedule(_work, task, timeout=self.seconds)
             return await asyncio.wrap_future(running)
         except BrokenExecutor:

@@ -1,6 +1,6 @@
 """What routes have in common: the site behind a request, and the shapes of a reply."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -22,7 +22,8 @@ _STATUS = {NotFound: 404, Unknown: 404, Busy: 429, Unavailable: 503}
 
 
 def site_of(request: Request) -> Site:
-    return pool_of(request).site
+    site: Site = request.app.state.site
+    return site
 
 
 async def lesson_of(request: Request, slug: str) -> Lesson:
@@ -37,15 +38,9 @@ async def syllabus_of(request: Request) -> Syllabus:
     return vars(site).get("syllabus") or await run_in_threadpool(lambda: site.syllabus)
 
 
-def pool_of(request: Request) -> Pool:
-    pool: Pool = request.app.state.pool
-    return pool
-
-
-def bulk_pool_of(request: Request) -> Pool:
-    """For long work that no lesson asks for, so that it keeps no lesson's figure waiting."""
-    pool: Pool = request.app.state.bulk
-    pool.site = site_of(request)  # which changes when the book is being watched
+def pool_of(request: Request, name: Literal["lessons", "bulk", "playground"]) -> Pool:
+    """There are three, so that no other long work keeps a lesson's figure waiting."""
+    pool: Pool = request.app.state.pools[name]
     return pool
 
 

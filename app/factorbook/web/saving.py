@@ -8,6 +8,7 @@ from fastapi import Request
 from markupsafe import Markup
 
 from factorbook.book.urls import address
+from factorbook.course import jobs
 from factorbook.course.keys import digest
 from factorbook.course.records import PRACTICE, Outcome, Saved, Submission
 from factorbook.errors import TooLarge
@@ -27,9 +28,7 @@ async def save(
         raise TooLarge(f"It is longer than {LONGEST_ANSWER:,} characters.")
     sent, syllabus = submission(live, attempt, seen), await syllabus_of(request)
     lessons = {sent.lesson, *syllabus.lessons_with(sent.name)} if live.entry else set()
-    await course_of(request).write(
-        lambda store: store.attempts.record(store.students.enrol(secret), sent, lessons)
-    )
+    await course_of(request).write(jobs.record, secret, sent, lessons)
 
 
 def restored(live: LiveQuestion, attempts: Iterable[Saved]) -> Markup:

@@ -48,6 +48,7 @@ def serve(book: Path | None, settings: Settings) -> None:
     url = f"http://{shown}:{options['port']}{urls.address('')}"
     print(f"Serving {opened.title} at {url} (Ctrl+C stops it)")
     print(f"Progress is kept in {kept}", flush=True)
+    os.environ["PYTHONSAFEPATH"] = "1"  # or our processes would import from the book's folder
     if settings.watch:
         app = create_app(opened, watch=True, database=settings.database)
         with suppress(KeyboardInterrupt):

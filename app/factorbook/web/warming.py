@@ -12,9 +12,8 @@ from factorbook.web.site import Address, Site
 HEAD_START = 0.5  # seconds, for whoever opens the first page
 
 
-async def warm_up(pool: Pool) -> None:
+async def warm_up(site: Site, pool: Pool) -> None:
     """A page at a time, so that a reader who comes meanwhile waits for one lesson at most."""
-    site = pool.site
     await asyncio.sleep(HEAD_START)
     await _prepare(lambda: site.contents_page)
     for entry in site.book.entries:
@@ -24,7 +23,7 @@ async def warm_up(pool: Pool) -> None:
     figures = site.figures.copy().items()
     if heavy := [at for at, live in figures if at[0] == "figures" and live.placed.figure.heavy]:
         with suppress(FactorbookError):
-            await asyncio.gather(*(pool.run(True, _open, heavy) for _ in range(PROCESSES)))
+            await asyncio.gather(*(pool.run(site, True, _open, heavy) for _ in range(PROCESSES)))
 
 
 async def _prepare(job: Callable[..., object], *arguments: object) -> None:

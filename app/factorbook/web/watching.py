@@ -5,10 +5,10 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from secrets import token_hex
 
+from starlette.datastructures import State
 from watchfiles import awatch
 
 from factorbook.book import Book
-from factorbook.web.pool import Pool
 from factorbook.web.site import Site
 
 QUIET_MS = 20  # a save is over when its folder has been still for this long
@@ -18,12 +18,12 @@ LOOK_MS = 200
 
 
 class Watcher:
-    """Puts a new edition of the site in the pool whenever a file that the book uses has changed."""
+    """Puts a new edition of the site in the application's state whenever the book changes."""
 
-    def __init__(self, pool: Pool):
-        self._pool = pool
+    def __init__(self, state: State):
+        self._state = state
         self._stopped = asyncio.Event()
-        self._publish(pool.site.book)
+        self._publish(state.site.book)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -44,7 +44,7 @@ class Watcher:
         """The present edition, and then each new one until the server stops."""
         while not self._stopped.is_set():
             superseded = self._superseded
-            yield self._pool.site.edition
+            yield self._state.site.edition
             await superseded.wait()
 
     def stop(self) -> None:
@@ -53,7 +53,7 @@ class Watcher:
 
     async def _watch_these_folders(self) -> None:
         """Not those below them: a lone lesson may lie in a home folder with a million files."""
-        folders = self._pool.site.book.folder.places()
+        folders = self._state.site.book.folder.places()
         async for _ in awatch(
             *folders,
             recursive=False,
@@ -65,11 +65,11 @@ class Watcher:
             stop_event=self._stopped,
         ):
             await self._look()
-            if not self._pool.site.book.folder.places() <= folders:
+            if not self._state.site.book.folder.places() <= folders:
                 return
 
     async def _look(self) -> None:
-        book = self._pool.site.book
+        book = self._state.site.book
         if await asyncio.to_thread(book.folder.has_changed):
             reopened = await asyncio.to_thread(Book, book.path, book)
             superseded = self._superseded
@@ -77,5 +77,5 @@ class Watcher:
             superseded.set()
 
     def _publish(self, book: Book) -> None:
-        self._pool.site = Site(book, edition=token_hex(6))
+        self._state.site = Site(book, edition=token_hex(6))
         self._superseded = asyncio.Event()

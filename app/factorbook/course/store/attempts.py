@@ -29,6 +29,9 @@ SAVED = (
 _EARLIER = select(attempts).filter_by(
     student=bindparam("student"), question=bindparam("question"), variant=bindparam("variant")
 )
+_THEIRS = SAVED.where(attempts.c.student == bindparam("student"))
+_THEIRS_AT = _THEIRS.where(questions.c.name.in_(bindparam("names", expanding=True)))
+_CHANGE = attempts.update().filter_by(id=bindparam("changed"))
 _NAMED = select(questions).filter_by(book=bindparam("book"), name=bindparam("name")).order_by("id")
 
 
@@ -54,14 +57,13 @@ class Attempts(Part):
 
     def of(self, student: int | None, names: Collection[str] | None = None) -> list[Saved]:
         """Oldest first; with `names`, only at questions with those ids."""
-        query = SAVED.where(attempts.c.student == student)
-        return self._all(query if names is None else query.where(questions.c.name.in_(names)))
+        if names is None:
+            return self._all(_THEIRS, student=student)
+        return self._all(_THEIRS_AT, student=student, names=list(names))
 
     def reopen(self, student: int | None, id: int) -> tuple[Saved, str]:
         """An attempt, with the HTML that the student was sent."""
-        if not (
-            found := self._all(SAVED.where(attempts.c.student == student, attempts.c.id == id))
-        ):
+        if not (found := self._all(_THEIRS.where(attempts.c.id == id), student=student)):
             raise Unknown("There is no such attempt here.")
         blank, seen = self.sql.execute(select(*attempts.c["blank", "seen"]).filter_by(id=id)).one()
         shots = Snapshots(self.sql, self.book)
@@ -98,10 +100,10 @@ class Attempts(Part):
         return self._add(questions, book=self.book, **place._asdict())
 
     def _change(self, id: int, **values: object) -> None:
-        self.sql.execute(attempts.update().filter_by(id=id), values)
+        self.sql.execute(_CHANGE, {"changed": id, **values})
 
-    def _all(self, query: Select[*tuple[Any, ...]]) -> list[Saved]:
-        return [saved(row) for row in self.sql.execute(query)]
+    def _all(self, query: Select[*tuple[Any, ...]], **values: object) -> list[Saved]:
+        return [saved(row) for row in self.sql.execute(query, values)]
 
 
 def saved(row: Row[*tuple[Any, ...]]) -> Saved:

@@ -1,8 +1,9 @@
 """What the parts of the store share."""
 
 from dataclasses import dataclass
+from functools import cache
 
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, Insert, Table
 
 from factorbook.course.keys import digest
 
@@ -17,4 +18,9 @@ class Part:
         return digest(self.book, secret)
 
     def _add(self, table: Table, **values: object) -> int:
-        return int(self.sql.execute(table.insert().returning(table.c.id), values).scalar_one())
+        return int(self.sql.execute(_adding_to(table), values).scalar_one())
+
+
+@cache
+def _adding_to(table: Table) -> Insert:
+    return table.insert().returning(table.c.id)

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, Text, case, cast, func, select
 
-from factorbook.course.records import Class, Member, Place, Saved, Tally
+from factorbook.course.records import Class, Member, Place, Saved, Summary, Tally
 from factorbook.course.store.attempts import SAVED, saved
 from factorbook.course.store.part import Part
 from factorbook.course.store.tables import attempts, members, questions
@@ -15,6 +15,10 @@ _MEMBER = members.c["id", "name", "joined"]
 
 
 class Results(Part):
+    def summary(self, group: Class) -> Summary:
+        counts = self.solved(group), self.first_tries(group), self.misconceptions(group)
+        return Summary(group, self.places(), *counts)
+
     def places(self) -> dict[int, Place]:
         query = select(*questions.c["id", "lesson", "name", "shared"]).filter_by(book=self.book)
         return {row.id: Place(*row[1:]) for row in self.sql.execute(query)}
@@ -32,7 +36,6 @@ class Results(Part):
         return {question: Tally(right, tried) for question, right, tried in rows}
 
     def misconceptions(self, group: Class) -> dict[str, int]:
-        """How many students have been seen to follow each faulty rule."""
         query = _within(group, attempts.c.rule, func.count(attempts.c.student.distinct()))
         rows = self.sql.execute(query.where(attempts.c.rule != "").group_by(attempts.c.rule))
         return dict(rows.all())

@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from factorbook.engine.model import Model
 from factorbook.figures.base import has_quick_marginals, is_heavy
 from factorbook.web import queries
-from factorbook.web.replies import bulk_pool_of, site_of
+from factorbook.web.replies import pool_of, site_of
 from factorbook.web.site import Site
 
 router = APIRouter(
@@ -63,9 +63,9 @@ async def _answer(
     answer: Callable[[Model], Any],
     is_heavy_on: Callable[[Model], bool] = is_heavy,
 ) -> Response:
-    pool = bulk_pool_of(request)
-    heavy = await run_in_threadpool(lambda: is_heavy_on(pool.site.model(name)))
-    return Response(await pool.run(heavy, _json, name, answer), media_type="application/json")
+    site, pool = site_of(request), pool_of(request, "bulk")
+    heavy = await run_in_threadpool(lambda: is_heavy_on(site.model(name)))
+    return Response(await pool.run(site, heavy, _json, name, answer), media_type="application/json")
 
 
 def _json(site: Site, name: str, answer: Callable[[Model], Any]) -> bytes:

@@ -12,7 +12,6 @@ from starlette.routing import Route
 from factorbook.figures.base import File
 from factorbook.web.replies import (
     attachment,
-    bulk_pool_of,
     html,
     pool_of,
     site_of,
@@ -65,16 +64,16 @@ async def _in_a_page(page: str, section: str, request: Request) -> Response:
 
 
 async def _run(request: Request, section: str, job: Callable[[Site, Address, str], T]) -> T:
-    pool = pool_of(request) if section == "figures" else bulk_pool_of(request)
+    site, pool = site_of(request), pool_of(request, "lessons" if section == "figures" else "bulk")
     where, query = (
         _address(request, section),
         request.scope["query_string"].decode(errors="replace"),
     )
-    if where in pool.site.figures:
-        heavy = _is_heavy(pool.site, where, query)
+    if where in site.figures:
+        heavy = _is_heavy(site, where, query)
     else:
-        heavy = await run_in_threadpool(_is_heavy, pool.site, where, query)
-    return await pool.run(heavy, job, where, query)
+        heavy = await run_in_threadpool(_is_heavy, site, where, query)
+    return await pool.run(site, heavy, job, where, query)
 
 
 def _address(request: Request, section: str) -> Address:

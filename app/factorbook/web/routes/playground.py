@@ -11,8 +11,7 @@ from factorbook.playground import limits
 from factorbook.playground.opening import Notation
 from factorbook.web import playground as jobs
 from factorbook.web.playground import Edit, Reply, View
-from factorbook.web.pool import Pool
-from factorbook.web.replies import html, site_of
+from factorbook.web.replies import html, pool_of, site_of
 
 T = TypeVar("T")
 Posted = Annotated[View, Form()]
@@ -103,7 +102,4 @@ def _page(request: Request, link: str = "", view: str = "") -> Response:
 
 
 async def _run(request: Request, job: Callable[..., T], *arguments: object) -> T:
-    """In processes of its own, so that no model here keeps a lesson's figure waiting."""
-    pool: Pool = request.app.state.playground
-    pool.site = site_of(request)  # which changes when the book is being watched
-    return await pool.run(True, job, *arguments)
+    return await pool_of(request, "playground").run(site_of(request), True, job, *arguments)

@@ -11,7 +11,7 @@ from factorbook.book.urls import address
 from factorbook.questions.base import Attempt
 from factorbook.questions.modelled import LEVELS
 from factorbook.questions.practice import GENERATED, MOST_VARIANTS, Worksheet
-from factorbook.web.replies import bulk_pool_of, html, site_of
+from factorbook.web.replies import html, pool_of, site_of
 from factorbook.web.routes.questions import reply
 from factorbook.web.site import Site
 
@@ -38,9 +38,9 @@ async def worksheet(
     sheet = Worksheet(tuple(dict.fromkeys(kind)), level, variants, seed or 0)
     if seed is None:
         return _with_a_seed(request, "practice", "worksheet")
-    key = request.url.path.endswith("/key")
-    printed = await bulk_pool_of(request).run(True, _print, sheet, key)
-    return html(request, site_of(request).page("worksheet", sheet=sheet, variants=printed, key=key))
+    site, key = site_of(request), request.url.path.endswith("/key")
+    printed = await pool_of(request, "bulk").run(site, True, _print, sheet, key)
+    return html(request, site.page("worksheet", sheet=sheet, variants=printed, key=key))
 
 
 @router.api_route("/practice/{kind}", methods=["GET", "HEAD"])

@@ -12,7 +12,7 @@ from fastapi.responses import JSONResponse
 
 from factorbook.book.passages import passage_for
 from factorbook.book.urls import address
-from factorbook.course import exports, mastery
+from factorbook.course import exports, jobs, mastery
 from factorbook.course.records import PRACTICE, Class, Member, Saved
 from factorbook.errors import FactorbookError
 from factorbook.questions.base import Attempt
@@ -73,9 +73,7 @@ async def practice_answer(
 
 @router.get("/attempts/{id}")
 async def attempt(request: Request, held: Held, id: RowId) -> Response:
-    saved, seen = await course_of(request).read(
-        lambda store: store.attempts.reopen(store.students.find(held), id)
-    )
+    saved, seen = await course_of(request).read(jobs.reopen, held, id)
     back = ("Your progress", address("progress"))
     return await page(request, "attempt", attempt=saved, seen=seen, back=back, who="You")
 
@@ -97,9 +95,7 @@ async def download(request: Request, held: Held) -> Response:
 async def make_link(request: Request, held: Held) -> Response:
     if not held:
         raise FactorbookError("There is no progress on this device yet. Answer a question first.")
-    link = await course_of(request).write(
-        lambda store: store.students.new_link(store.students.enrol(held))
-    )
+    link = await course_of(request).write(jobs.new_link, held)
     origin = request.headers.get("origin") or f"{request.url.scheme}://{request.url.netloc}"
     return await page(request, "link-made", url=origin + address("progress", "link", link))
 
@@ -107,32 +103,26 @@ async def make_link(request: Request, held: Held) -> Response:
 @router.api_route("/link/{link}", methods=["GET", "HEAD"])
 async def offer_link(request: Request, held: Held, link: str) -> Response:
     """Only asks, since a chat app's preview also opens the link."""
-    theirs, ours = await course_of(request).read(
-        lambda store: (store.students.linked(link), store.students.find(held))
-    )
+    theirs, ours = await course_of(request).read(jobs.compare_link, held, link)
     return await page(request, "link", same=theirs == ours, has_progress=ours is not None)
 
 
 @router.post("/link/{link}")
 async def follow_link(request: Request, held: Held, link: str) -> Response:
     secret = secret_for_saving(request, held)
-    await course_of(request).write(lambda store: store.students.follow_link(link, secret))
+    await course_of(request).write(jobs.follow_link, secret, link)
     return remember(request, see_other("progress"), secret)
 
 
 @router.post("/leave")
 async def leave(request: Request, held: Held, group: Annotated[RowId, Form()]) -> Response:
-    await course_of(request).write(
-        lambda store: store.classes.leave(group, store.students.find(held))
-    )
+    await course_of(request).write(jobs.leave, held, group)
     return see_other("progress")
 
 
 @router.post("/erase")
 async def erase(request: Request, held: Held) -> Response:
-    await course_of(request).write(
-        lambda store: store.students.erase(store.students.find(held, lock=True))
-    )
+    await course_of(request).write(jobs.erase, held)
     return forget(request, see_other("progress"))
 
 
@@ -156,17 +146,11 @@ def standing(site: Site, history: Sequence[Saved]) -> dict[str, object]:
 async def _history(
     request: Request, held: str, names: Collection[str] | None = None
 ) -> list[Saved]:
-    if not held:
-        return []
-    return await course_of(request).read(
-        lambda store: store.attempts.of(store.students.find(held), names)
-    )
+    return await course_of(request).read(jobs.history, held, names) if held else []
 
 
 async def _classes(request: Request, held: str) -> dict[Class, Member]:
-    if not held:
-        return {}
-    return await course_of(request).read(lambda store: store.classes.of(store.students.find(held)))
+    return await course_of(request).read(jobs.seats, held) if held else {}
 
 
 def _restored(site: Site, slug: str, history: Sequence[Saved]) -> dict[str, str]:
