@@ -115,7 +115,7 @@ def _chain_rule(model: Model, event: Assignment, evidence: Assignment, do: Assig
 
 def _numbers_cancel(model: Model, xs: Names, ys: Names, given: Names) -> bool:
     if isinstance(model, DiscreteModel):
-        return not any(each.dependent for each in dependence.contrasts(model, xs, ys, given))
+        return not dependence.contrast(model, xs, ys, given).dependent
     return isinstance(model, GaussianNetwork) and not model.dependent(xs, ys, given)
 
 

@@ -4,8 +4,8 @@ X is independent of Y given Z exactly when p(x | y, z) is the same for every pos
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from math import ceil, log10, prod
+from math import ceil, isnan, log10, prod
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,8 +15,7 @@ from factorbook.engine.model import Assignment
 ROUNDING = 1e-12
 
 
-@dataclass(frozen=True)
-class Contrast:
+class Contrast(NamedTuple):
     """With `given` held fixed, the `event` is least likely under one setting of the other
     variables, and most likely under another."""
 
@@ -41,42 +40,42 @@ class Contrast:
         return max(3, ceil(-log10(self.gap))) if self.dependent else 3
 
 
-def contrasts(
+def contrast(
     model: DiscreteModel,
     xs: Sequence[str],
     ys: Sequence[str],
     given: Sequence[str] = (),
     evidence: Assignment | None = None,
-) -> list[Contrast]:
-    """For each state of `xs`, the most that `ys` can move it under any one state of `given`."""
+    state: int | None = None,
+) -> Contrast:
+    """The most that `ys` can move a `state` of `xs`, under any one state of `given`. By default
+    the state is the one that moves most."""
     sizes = [prod(model.shape(names)) for names in (xs, ys, given)]
     joint = model.joint([*xs, *ys, *given], evidence).reshape(sizes)
-    weight = joint.sum(axis=0)
-    possible = weight > 0
-    p = joint / np.where(possible, weight, 1)
-    lows, highs = np.where(possible, p, np.inf), np.where(possible, p, -np.inf)
-    gaps = highs.max(axis=1) - lows.min(axis=1)
-
-    def contrast(x: int) -> Contrast:
-        if gaps[x].max() > ROUNDING:
-            z = int(gaps[x].argmax())
-            low, high = int(lows[x, :, z].argmin()), int(highs[x, :, z].argmax())
-        else:  # any two settings make the point; show the likeliest
-            z = int(weight.sum(axis=0).argmax())
-            likeliest = np.argsort(-weight[:, z])[: min(2, possible[:, z].sum())]
-            low, high = int(likeliest.min()), int(likeliest.max())
-        return Contrast(
-            model.decode(xs, x),
-            model.decode(given, z),
-            float(p[x, low, z]),
-            model.decode(ys, low),
-            float(p[x, high, z]),
-            model.decode(ys, high),
-        )
-
-    return [contrast(x) for x in range(sizes[0])]
+    weight = np.add.reduce(joint)
+    p = joint / np.where(weight, weight, np.nan)  # fmax and fmin pass over what is impossible
+    gaps = np.fmax(np.fmax.reduce(p, axis=1) - np.fmin.reduce(p, axis=1), -1).tolist()
+    x = _first_largest([max(row) for row in gaps]) if state is None else state
+    if max(gaps[x]) > ROUNDING:
+        z = _first_largest(gaps[x])
+        chances = {y: own for y, own in enumerate(p[x, :, z].tolist()) if not isnan(own)}
+        low, high = min(chances, key=chances.__getitem__), max(chances, key=chances.__getitem__)
+    else:  # any two settings make the point; show the likeliest
+        z = _first_largest(np.add.reduce(weight).tolist())
+        ranked = sorted((-own, y) for y, own in enumerate(weight[:, z].tolist()) if own)
+        likeliest = [y for _, y in ranked[:2]]
+        low, high = min(likeliest), max(likeliest)
+    return Contrast(
+        model.decode(xs, x),
+        model.decode(given, z),
+        p.item(x, low, z),
+        model.decode(ys, low),
+        p.item(x, high, z),
+        model.decode(ys, high),
+    )
 
 
-def strongest(found: Sequence[Contrast]) -> Contrast:
-    """The first of the largest, so that rounding does not choose between yes and no."""
-    return max(found, key=lambda contrast: round(contrast.gap / ROUNDING / 10))
+def _first_largest(values: Sequence[float]) -> int:
+    """So that rounding does not choose between yes and no."""
+    enough = max(values) - ROUNDING / 100
+    return next(place for place, value in enumerate(values) if value >= enough)

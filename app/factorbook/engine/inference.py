@@ -112,15 +112,15 @@ class Inference:
 
     def _joint_from_whole(self, whole: Floats, names: Scope, evidence: Evidence) -> Floats:
         """Strike out, sum and normalise."""
-        axis = {name: i for i, name in enumerate(self.sizes)}
-        kept = tuple(evidence.get(name, slice(None)) for name in axis)
-        if (largest := whole[kept].max()) == -np.inf:
+        kept = tuple([evidence.get(name, slice(None)) for name in self.sizes])
+        logs = whole[kept]
+        if (largest := np.maximum.reduce(logs, axis=None)) == -np.inf:
             raise self._impossible()
         weights = np.zeros(whole.shape)
-        weights[kept] = np.exp(whole[kept] - largest)
-        first = np.moveaxis(weights, [axis[name] for name in names], range(len(names)))
-        table = first.sum(axis=tuple(range(len(names), first.ndim)))
-        return np.asarray(table / table.sum())
+        weights[kept] = np.exp(logs - largest)
+        axes = list(self.sizes)
+        table = np.einsum(weights, range(len(axes)), [axes.index(name) for name in names])
+        return np.asarray(table / np.add.reduce(table, axis=None))
 
     def _joint_by_chain_rule(self, names: Scope, evidence: Evidence) -> Floats:
         """P(a, b) = P(a) P(b | a), with a query for each state of a, and no wider clique."""

@@ -4,12 +4,15 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import cached_property, lru_cache
 from itertools import chain, islice, pairwise
 
 from factorbook.engine.graph import Graph
 from factorbook.engine.routes import Routes
 from factorbook.engine.separation import Names, Nodes, checked, node_set
 from factorbook.errors import FactorbookError
+
+FEW_EDGES = 10  # five nodes, all joined, have 16 paths between a pair
 
 
 class Kind(StrEnum):
@@ -70,7 +73,7 @@ class Path:
     arrows: tuple[str, ...]
     junctions: tuple[Junction, ...]
 
-    @property
+    @cached_property
     def open(self) -> bool:
         return not any(junction.blocks for junction in self.junctions)
 
@@ -100,6 +103,10 @@ def explain(graph: Graph, xs: Names, ys: Names, given: Names = (), limit: int = 
         raise FactorbookError(f"An explanation needs room for at least one path, not {limit}.")
     xs, ys, given = checked(graph, xs, ys, given)
     judged = _Judge(graph, given)
+    if len(graph.edges) <= FEW_EDGES:
+        ranked = sorted(map(judged, _every_route(graph, xs, ys)), key=lambda path: not path.open)
+        separated = not (ranked and ranked[0].open)
+        return Reasons(separated, tuple(ranked[:limit]), complete=len(ranked) <= limit)
     open_routes, all_routes = Routes(graph, xs, ys, given), Routes(graph, xs, ys, None)
 
     def in_order() -> Iterator[Path]:
@@ -127,6 +134,12 @@ def judge(graph: Graph, nodes: Sequence[str], given: Names = ()) -> Path:
             raise FactorbookError(f'This is not a path: no edge joins "{a}" and "{b}".')
     _, _, given = checked(graph, nodes[:1], nodes[-1:], given)
     return _Judge(graph, given)(nodes)
+
+
+@lru_cache(maxsize=1024)
+def _every_route(graph: Graph, xs: Nodes, ys: Nodes) -> Sequence[Sequence[str]]:
+    """The paths of a small graph are the same whatever is observed, so they are found once."""
+    return tuple(Routes(graph, xs, ys, None))
 
 
 class _Judge:

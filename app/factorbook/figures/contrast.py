@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from math import prod
 
-from factorbook.engine.dependence import Contrast, contrasts, strongest
+from factorbook.engine.dependence import Contrast, contrast
 from factorbook.engine.discrete import DiscreteModel
 from factorbook.engine.model import Model
 from factorbook.errors import TooLarge
@@ -18,6 +18,6 @@ def strongest_contrast(
     if not isinstance(model, DiscreteModel) or prod(model.shape([*xs, *ys, *given])) > MOST_CELLS:
         return None
     try:
-        return strongest(contrasts(model, xs, ys, given))
+        return contrast(model, xs, ys, given)
     except TooLarge:  # the paths need no numbers
         return None

@@ -50,7 +50,9 @@ def split_query(query: str) -> tuple[dict[str, list[str]], list[str]]:
 
 def quoted(value: object) -> str:
     text = str(value)
-    return text if text.isascii() and text.isalnum() else quote_plus(text)
+    if text.isascii() and text.replace("=", "").isalnum():  # as nearly all are
+        return text.replace("=", "%3D")
+    return quote_plus(text)
 
 
 def toggled(items: Collection[T], item: T) -> tuple[T, ...]:

@@ -1,4 +1,4 @@
-"""The pieces that a drawing repeats for every node, edge and bar. Templates call them as `ui.NAME`.
+"""A drawing, and the pieces it repeats for every node, edge and bar. Templates call them as `ui.NAME`.
 
 As Jinja macros they were most of the cost of a click. Whatever an author or a reader wrote must go
 through `_text`; the rest is numbers, and labels that are HTML already.
@@ -7,6 +7,7 @@ through `_text`; the rest is numbers, and labels that are HTML already.
 from collections.abc import Callable, Mapping, Sequence
 from functools import lru_cache
 
+from frozendict import frozendict
 from markupsafe import Markup, escape
 
 from factorbook.draw.layout import Layout
@@ -19,10 +20,52 @@ from factorbook.figures.picture import Mark, Picture
 from factorbook.web.accounts import account, edge_styles
 
 Link = Callable[..., str]
+Caller = Callable[[], str]  # the markup inside a template's `call` block
 Bars = Mapping[str, Sequence[float]]
 
 UNMARKED = Mark()
 LINE = 13  # of a note
+_PAN_TOOLS = (
+    '<div class="pan-tools">'
+    '<input type="search" placeholder="Find a node" aria-label="Find a node" autocomplete="off">'
+    '<button type="button" class="button" data-zoom="0.8" aria-label="Zoom out">−</button>'
+    '<button type="button" class="button" data-zoom="1.25" aria-label="Zoom in">+</button>'
+    '<button type="button" class="button" data-zoom="fit">Fit</button>'
+    '<span role="status"></span></div>'
+)
+
+
+def graph(
+    picture: Picture,
+    marks: Mapping[str, Mark] = frozendict(),
+    edges: Mapping[Edge, str] = frozendict(),
+    link: Link | None = None,
+    extra: Sequence[tuple[Edge, Wire, str]] = (),
+    annotated: bool = True,
+    bounds: Box | None = None,
+    caller: Caller = str,
+) -> Markup:
+    """With `link`, a click on a node is the action `node NAME`. `extra` is more edges, each with
+    its wire and class, and what a caller puts inside is drawn on top. Without `annotated` no room
+    is kept for notes; `bounds` makes room for anything else."""
+    layers = [_wire(line, style) for _, line, style in extra]
+    layers += [wires(picture.layout, edges), nodes(picture, marks, link)]
+    layers += [notes(picture, marks) if annotated else "", caller()]
+    box = bounds or (picture.annotated if annotated else picture.layout.bounds)
+    return canvas(box, account(picture, edges, extra), caller=lambda: "".join(layers))
+
+
+def canvas(box: Box, account: str, style: str = "graph", *, caller: Caller) -> Markup:
+    """A drawing that shrinks a little to fit, and past that pans."""
+    tag = f'<svg class="{style}" role="group" aria-label="{escape(account)}" viewBox="{box.view}">'
+    return pan(box, lambda: f"{tag}{caller()}</svg>")
+
+
+def pan(box: Box, caller: Caller) -> Markup:
+    """The frame around a drawing. One too large for a screen can be zoomed and searched."""
+    style, tools = (" large", _PAN_TOOLS) if box.width > 1110 or box.height > 760 else ("", "")
+    width = round(box.width)
+    return Markup(f'<div class="pan{style}" style="--width: {width}px">{tools}{caller()}</div>')
 
 
 def wire(line: Wire, style: str) -> Markup:
@@ -149,4 +192,17 @@ def _text(text: str) -> str:
     return escape(text)
 
 
-PIECES = (account, edge_styles, wire, wires, shape, spoken, nodes, notes, card_faces)
+PIECES = (
+    account,
+    edge_styles,
+    graph,
+    canvas,
+    pan,
+    wire,
+    wires,
+    shape,
+    spoken,
+    nodes,
+    notes,
+    card_faces,
+)

@@ -4,9 +4,9 @@ from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, Template
 from jinja2.runtime import Context
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from factorbook.book.urls import address, on_site
 from factorbook.bundled import TEMPLATES
@@ -26,15 +26,29 @@ class _PlainCalls(Context):
         return function(*args, **named)
 
 
+class _Loader(FileSystemLoader):
+    """Jinja copies whatever it writes into a new `Markup`, though most of ours is that already."""
+
+    def load(self, *arguments: Any, **named: Any) -> Template:
+        template = super().load(*arguments, **named)
+        template.root_render_func.__globals__["escape"] = _escaped
+        return template
+
+
+def _escaped(value: object) -> str:
+    return value if type(value) is Markup else escape(value)
+
+
 @cache
 def environment() -> Environment:
     jinja = Environment(
-        loader=FileSystemLoader(TEMPLATES),
+        loader=_Loader(TEMPLATES),
         autoescape=True,
         undefined=StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         auto_reload=False,
+        cache_size=-1,  # a plain dictionary
     )
     jinja.context_class = _PlainCalls
     filters = (numbers.probability, numbers.significant, numbers.from_log, numbers.plural)

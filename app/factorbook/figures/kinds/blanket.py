@@ -6,7 +6,7 @@ from math import prod
 from typing import Literal
 
 from factorbook.engine.blanket import blanket
-from factorbook.engine.dependence import contrasts
+from factorbook.engine.dependence import contrast
 from factorbook.engine.paths import open_path
 from factorbook.errors import FactorbookError, TooLarge
 from factorbook.figures.base import Figure, View
@@ -85,6 +85,6 @@ class Blanket(Figure[BlanketState]):
             "event": self.model.decode([node], 0),
             "p": self.discrete.posterior(evidence)[node][0],
             "rows": [
-                (g, contrasts(self.discrete, [node], g, evidence=evidence)[0]) for g in groups
+                (g, contrast(self.discrete, [node], g, (), evidence, state=0)) for g in groups
             ],
         }
