@@ -7,6 +7,7 @@ belong to the model.
 from collections.abc import Callable, Sequence
 from functools import cached_property
 from itertools import accumulate
+from string import ascii_letters
 
 import numpy as np
 
@@ -118,8 +119,9 @@ class Inference:
             raise self._impossible()
         weights = np.zeros(whole.shape)
         weights[kept] = np.exp(logs - largest)
-        axes = list(self.sizes)
-        table = np.einsum(weights, range(len(axes)), [axes.index(name) for name in names])
+        letter = dict(zip(self.sizes, ascii_letters, strict=False))
+        every, wanted = "".join(letter.values()), "".join([letter[name] for name in names])
+        table = np.einsum(f"{every}->{wanted}", weights)
         return np.asarray(table / np.add.reduce(table, axis=None))
 
     def _joint_by_chain_rule(self, names: Scope, evidence: Evidence) -> Floats:

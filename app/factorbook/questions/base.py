@@ -17,6 +17,8 @@ from factorbook.figures.options import Author, Context, Fields, Prose, read_fiel
 from factorbook.figures.picture import Mark
 from factorbook.questions.rules import RULES
 
+ACTS = ("check", "solve", "add")  # the buttons of a question
+
 
 class Options(Fields):
     prompt: Prose = ""
@@ -79,6 +81,11 @@ class Question(ABC, Generic[O, A]):
         """The question that an author's block describes."""
         return cls(read_fields(cls.Options, options, Context(None, author)))
 
+    @property
+    def heavy(self) -> bool:
+        """Whether grading can take more than a few milliseconds."""
+        return False
+
     @abstractmethod
     def read(self, given: Sequence[str]) -> A:
         """The answer that these texts stand for; a FactorbookError if they stand for none."""
@@ -116,7 +123,7 @@ class Question(ABC, Generic[O, A]):
         return given
 
     def attempt(self, given: Sequence[str], act: str = "check") -> Attempt:
-        """`act` is the button that was pressed: check, solve or add."""
+        """`act` is the button that was pressed."""
         try:
             if act == "solve":
                 return Attempt(given, solution=self.solve())

@@ -11,7 +11,7 @@ from pydantic import Field
 from factorbook.engine.graph import Graph
 from factorbook.engine.model import Model
 from factorbook.errors import FactorbookError, TooLarge
-from factorbook.figures.base import LIGHT_NODES
+from factorbook.figures.base import LIGHT_NODES, is_heavy
 from factorbook.figures.labels import Labels, labels_of
 from factorbook.figures.options import Author, BadOptions, Context, Node, read_fields
 from factorbook.figures.picture import Picture, picture_of
@@ -34,12 +34,16 @@ M = TypeVar("M", bound=ModelOptions)
 
 class Modelled(Question[M, A]):
     task: ClassVar[str]  # one line for the practice page
-    # The limits keep every question light enough for the process that serves everyone.
+    # The limits keep every question light enough for a thread of the process that serves everyone.
     most_nodes: ClassVar[int] = LIGHT_NODES
 
     def __init__(self, options: M, model: Model):
         super().__init__(options)
         self.model = model
+
+    @cached_property
+    def heavy(self) -> bool:
+        return is_heavy(self.model)
 
     @classmethod
     def written(cls, options: Mapping[str, Any], author: Author) -> Self:

@@ -69,7 +69,7 @@ def create_app(
     if watch:
         app.state.watcher = Watcher(app.state)
         app.include_router(changes.router)
-    for routes in (questions, practice, playground, pages, lookup, files, api, progress, classes):
+    for routes in (pages, questions, progress, practice, playground, lookup, files, api, classes):
         app.include_router(routes.router)
     app.mount(assets.root(), assets.Assets())
     explain_refusals(app)

@@ -14,7 +14,7 @@ DAYS = 400  # the most that browsers allow; each answer starts them again
 _OFFERED = "cookie=offered"
 
 
-async def _secret_held(request: Request) -> str:
+async def secret_held(request: Request) -> str:
     """Empty if there is none. Every request that may reach the database is counted here."""
     secret = request.cookies.get(_cookie(request)["key"], "")
     secret = secret if is_secret(secret) else ""
@@ -22,7 +22,7 @@ async def _secret_held(request: Request) -> str:
     return secret
 
 
-Held = Annotated[str, Depends(_secret_held)]
+Held = Annotated[str, Depends(secret_held)]
 
 
 def secret_for_saving(request: Request, held: str) -> str:

@@ -1,6 +1,7 @@
 """What routes have in common: the site behind a request, and the shapes of a reply."""
 
-from typing import Annotated, Literal
+from collections.abc import Callable
+from typing import Annotated, Literal, TypeVar, TypeVarTuple
 
 from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
@@ -17,6 +18,8 @@ from factorbook.web.pool import Busy, Pool
 from factorbook.web.site import NotFound, Site
 from factorbook.web.templates import render
 
+T = TypeVar("T")
+Given = TypeVarTuple("Given")
 RowId = Annotated[int, Field(ge=1, lt=2**31)]
 _STATUS = {NotFound: 404, Unknown: 404, Busy: 429, Unavailable: 503}
 
@@ -26,10 +29,14 @@ def site_of(request: Request) -> Site:
     return site
 
 
+async def here_or_in_a_thread(slow: bool, job: Callable[[*Given], T], *arguments: *Given) -> T:
+    """On a busy server a trip to a thread takes longer than a quick job does."""
+    return await run_in_threadpool(job, *arguments) if slow else job(*arguments)
+
+
 async def lesson_of(request: Request, slug: str) -> Lesson:
     site = site_of(request)
-    is_ready = site.book.is_compiled(slug)
-    return site.lesson(slug) if is_ready else await run_in_threadpool(site.lesson, slug)
+    return await here_or_in_a_thread(not site.book.is_compiled(slug), site.lesson, slug)
 
 
 async def syllabus_of(request: Request) -> Syllabus:

@@ -15,7 +15,7 @@ from factorbook.errors import TooLarge
 from factorbook.questions.base import Attempt
 from factorbook.web.course import course_of
 from factorbook.web.live import LiveQuestion
-from factorbook.web.replies import syllabus_of
+from factorbook.web.replies import here_or_in_a_thread, syllabus_of
 
 LONGEST_ANSWER = 20_000  # characters
 
@@ -31,16 +31,19 @@ async def save(
     await course_of(request).write(jobs.record, secret, sent, lessons)
 
 
-def restored(live: LiveQuestion, attempts: Iterable[Saved]) -> Markup:
+async def restored(live: LiveQuestion, attempts: Iterable[Saved]) -> Markup:
     """The question with the latest answer to it, or else with the solution that was seen."""
     latest = max(attempts, key=lambda each: (each.outcome != "solution", each.repeated))
+    return await here_or_in_a_thread(live.is_heavy_for(latest.given), _restored, live, latest)
+
+
+def _restored(live: LiveQuestion, latest: Saved) -> Markup:
     if latest.wording != digest(_blank(live)):
         notice = Markup('This has changed since <a href="{}">your last attempt</a>.')
         notice = notice.format(address("progress", "attempts", str(latest.id)))
         return live.html(Attempt(), notice=notice)
-    return _regraded(
-        live, tuple(latest.given), "solve" if latest.outcome == "solution" else "check"
-    )
+    act = "solve" if latest.outcome == "solution" else "check"
+    return _regraded(live, tuple(latest.given), act)
 
 
 @lru_cache(maxsize=1024)

@@ -42,6 +42,7 @@ class Site:
     def __init__(self, book: Book, edition: str = ""):
         self.book, self.edition = book, edition
         self.figures: dict[Address, LiveFigure] = {}
+        self._questions: dict[tuple[str, str], LiveQuestion] = {}
         self.lesson_pages: dict[str, Kept] = {}
 
     def page(self, template: str, /, **values: object) -> Markup:
@@ -97,6 +98,11 @@ class Site:
         return self.figures[where]
 
     def question(self, slug: str, name: str) -> LiveQuestion:
+        if (slug, name) not in self._questions:
+            self._questions[slug, name] = self._find_question(slug, name)
+        return self._questions[slug, name]
+
+    def _find_question(self, slug: str, name: str) -> LiveQuestion:
         lesson = self.lesson(slug)
         if name not in lesson.questions:
             raise NotFound(unknown("question", name, lesson.questions, "in this lesson").message)

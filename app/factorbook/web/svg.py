@@ -1,4 +1,4 @@
-"""A drawing, and the pieces it repeats for every node, edge and bar. Templates call them as `ui.NAME`.
+"""A drawing, and its nodes, edges and bars. Templates call these as `ui.NAME`.
 
 As Jinja macros they were most of the cost of a click. Whatever an author or a reader wrote must go
 through `_text`; the rest is numbers, and labels that are HTML already.

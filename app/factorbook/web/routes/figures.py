@@ -5,13 +5,13 @@ from functools import partial
 from typing import TypeVar
 
 from fastapi import Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.routing import Route
 
 from factorbook.figures.base import File
 from factorbook.web.replies import (
     attachment,
+    here_or_in_a_thread,
     html,
     pool_of,
     site_of,
@@ -65,14 +65,9 @@ async def _in_a_page(page: str, section: str, request: Request) -> Response:
 
 async def _run(request: Request, section: str, job: Callable[[Site, Address, str], T]) -> T:
     site, pool = site_of(request), pool_of(request, "lessons" if section == "figures" else "bulk")
-    where, query = (
-        _address(request, section),
-        request.scope["query_string"].decode(errors="replace"),
-    )
-    if where in site.figures:
-        heavy = _is_heavy(site, where, query)
-    else:
-        heavy = await run_in_threadpool(_is_heavy, site, where, query)
+    where = _address(request, section)
+    query = request.scope["query_string"].decode(errors="replace")
+    heavy = await here_or_in_a_thread(where not in site.figures, _is_heavy, site, where, query)
     return await pool.run(site, heavy, job, where, query)
 
 

@@ -9,6 +9,7 @@ from typing import Annotated
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
+from pydantic_core import to_json
 
 from factorbook.book.passages import passage_for
 from factorbook.book.urls import address
@@ -18,7 +19,8 @@ from factorbook.errors import FactorbookError
 from factorbook.questions.base import Attempt
 from factorbook.questions.rules import RULES
 from factorbook.web.course import course_of
-from factorbook.web.identity import Held, forget, remember, secret_for_saving
+from factorbook.web.identity import Held, forget, remember, secret_for_saving, secret_held
+from factorbook.web.kept import compressed
 from factorbook.web.replies import (
     RowId,
     attachment,
@@ -53,12 +55,17 @@ async def lessons(request: Request, held: Held) -> dict[str, tuple[int, int]]:
 
 
 @router.get("/answers/{slug}")
-async def answers(request: Request, held: Held, slug: str) -> dict[str, str]:
+async def answers(request: Request) -> Response:
     """Each of a lesson's questions that has been answered, as it was left."""
-    site = site_of(request)
-    lesson = await lesson_of(request, slug)
-    history = await _history(request, held, list(lesson.questions))
-    return await run_in_threadpool(_restored, site, lesson.entry.slug, history) if history else {}
+    site, syllabus, held = site_of(request), await syllabus_of(request), await secret_held(request)
+    lesson = await lesson_of(request, request.path_params["slug"])
+    slug, here, found = lesson.entry.slug, defaultdict(list), {}
+    for each in await _history(request, held, list(lesson.questions)):
+        if syllabus.now(each.place)[0] == slug:
+            here[each.place.name].append(each)
+    for name, own in here.items():
+        found[name] = await restored(site.question(slug, name), own)
+    return compressed(request.scope, to_json(found), "application/json", {})
 
 
 @router.get("/answers/practice/{kind}/{level}/{seed}")
@@ -68,7 +75,7 @@ async def practice_answer(
     live = await run_in_threadpool(site_of(request).practice, kind, seed, level)
     history = await _history(request, held, [kind])
     own = [e for e in history if (e.place.lesson, e.variant) == (PRACTICE, live.variant)]
-    return {live.id: await run_in_threadpool(restored, live, own)} if own else {}
+    return {live.id: await restored(live, own)} if own else {}
 
 
 @router.get("/attempts/{id}")
@@ -151,14 +158,6 @@ async def _history(
 
 async def _classes(request: Request, held: str) -> dict[Class, Member]:
     return await course_of(request).read(jobs.seats, held) if held else {}
-
-
-def _restored(site: Site, slug: str, history: Sequence[Saved]) -> dict[str, str]:
-    here = defaultdict(list)
-    for each in history:
-        if site.syllabus.now(each.place)[0] == slug:
-            here[each.place.name].append(each)
-    return {name: restored(site.question(slug, name), own) for name, own in here.items()}
 
 
 def _fresh(site: Site, kinds: Sequence[str]) -> list[str]:

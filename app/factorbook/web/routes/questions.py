@@ -1,66 +1,59 @@
 """Grading. The key never leaves the server until the solution is asked for."""
 
 from collections.abc import Sequence
-from typing import Annotated, Literal
 
-from fastapi import APIRouter, Depends, Form, Request, Response
+from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
 
-from factorbook.errors import FactorbookError
-from factorbook.questions.base import Attempt
+from factorbook.errors import FactorbookError, unknown
+from factorbook.questions.base import ACTS, Attempt
 from factorbook.questions.modelled import LEVELS
-from factorbook.web.identity import Held, remember, secret_for_saving
+from factorbook.web.identity import remember, secret_for_saving, secret_held
 from factorbook.web.live import LiveQuestion
-from factorbook.web.replies import html, lesson_of, site_of, wants_fragment
+from factorbook.web.replies import here_or_in_a_thread, html, lesson_of, site_of, wants_fragment
 from factorbook.web.saving import save
 
 router = APIRouter(include_in_schema=False)
 
-IN_A_LESSON = "/questions/{slug}/{name}"
-GENERATED = "/questions/practice/{kind}/{level}/{seed}"
+
+# A whole class sends these at once, and FastAPI's reading of parameters would double their cost.
+@router.api_route("/questions/{slug}/{name}", methods=["GET", "POST"])
+async def written(request: Request) -> Response:
+    await lesson_of(request, request.path_params["slug"])
+    return await _respond(request, site_of(request).question(**request.path_params))
 
 
-async def _addressed(
-    request: Request, kind: str = "", level: int = 0, seed: int = 0
-) -> LiveQuestion:
-    site, path = site_of(request), request.path_params
-    if "seed" in path:
-        return await run_in_threadpool(site.practice, kind, seed, level)
-    await lesson_of(request, path["slug"])
-    return site.question(**path)
+@router.api_route("/questions/practice/{kind}/{level}/{seed}", methods=["GET", "POST"])
+async def generated(request: Request, kind: str, level: int, seed: int) -> Response:
+    live = await run_in_threadpool(site_of(request).practice, kind, seed, level)
+    return await _respond(request, live)
 
 
-Addressed = Annotated[LiveQuestion, Depends(_addressed)]
-
-
-@router.get(IN_A_LESSON)
-@router.get(GENERATED)
-def ask(request: Request, live: Addressed) -> Response:
-    return reply(request, live, Attempt())
-
-
-@router.post(IN_A_LESSON)
-@router.post(GENERATED)
-async def answer(
-    request: Request,
-    held: Held,
-    live: Addressed,
-    given: Annotated[Sequence[str], Form(alias="answer")] = (),
-    act: Annotated[Literal["check", "solve", "add"], Form()] = "check",
-) -> Response:
+async def _respond(request: Request, live: LiveQuestion) -> Response:
     """Every answer to every question is graded here, and saved before the reply is sent."""
-    attempt, text = await run_in_threadpool(_graded, live, given, act)
+    if request.method == "GET":
+        return await run_in_threadpool(reply, request, live, Attempt())
+    secret, (given, act) = await secret_held(request), await _posted(request)
+    attempt, text = await here_or_in_a_thread(live.is_heavy_for(given), _graded, live, given, act)
     if not (attempt.verdict or attempt.solution):
         return await run_in_threadpool(reply, request, live, attempt, act == "add")
-    secret = held
     try:
-        secret = secret_for_saving(request, held)
+        secret = secret_for_saving(request, secret)
         await save(request, secret, live, attempt, text)
     except FactorbookError as error:
         notice = f"This answer was not saved. {error.message}"
         text = await run_in_threadpool(live.html, attempt, notice=notice)
     response = _sent(request, live, text)
     return remember(request, response, secret) if secret else response
+
+
+async def _posted(request: Request) -> tuple[list[str], str]:
+    """The answer's texts, and the button that was pressed."""
+    async with request.form(max_files=0) as form:
+        given, act = [str(text) for text in form.getlist("answer")], str(form.get("act") or "check")
+    if act not in ACTS:
+        raise unknown("action", act, ACTS)
+    return given, act
 
 
 def reply(request: Request, live: LiveQuestion, attempt: Attempt, afresh: bool = False) -> Response:
