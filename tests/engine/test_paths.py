@@ -41,7 +41,9 @@ def test_the_paths_are_the_best_of_all_simple_paths(directed, limit):
         assert len(set(found.paths)) == len(found.paths)
         assert found.complete == (len(expected) <= limit)
         assert found.separated == (not any(expected.values()))
-        assert open_path(graph, xs, ys, given) == (None if found.separated else found.paths[0])
+        if leak := open_path(graph, xs, ys, given):
+            assert (not expected[leak.nodes], len(leak.nodes)) == ranks[0]
+        assert bool(leak) != found.separated
 
 
 def test_a_collider_names_the_way_to_its_nearest_observed_descendant():

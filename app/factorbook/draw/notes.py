@@ -28,11 +28,11 @@ def note_spots(layout: Layout) -> dict[str, Spot]:
         return {name: _around(box)[0] for name, box in layout.boxes.items()}
     edges = np.vstack([np.empty((0, 2)), *(wire.trace(24) for wire in layout.wires.values())])
     texts = np.vstack([_filled(box) for box in layout.boxes.values()])
-    spots = {}
+    spots, note = {}, _filled(NOTE)
     for name, box in layout.boxes.items():
-        near = [each[box.distance(each) < 1.5 * NOTE.width] for each in (edges, texts)]
-        spots[name] = min(_around(box), key=lambda s: _cost(s.box, near[0], near[1], layout.bounds))
-        texts = np.vstack([texts, _filled(spots[name].box)])
+        near = [each[box.distance(each) < 1.5 * NOTE.width] for each in (texts, edges)]
+        best = spots[name] = _best(_around(box), near, layout.bounds)
+        texts = np.vstack([texts, note + np.array([best.box.x, best.box.y])])
     return spots
 
 
@@ -48,10 +48,13 @@ def _around(box: Box) -> list[Spot]:
     return [Spot(NOTE.at(box.x + x, box.y + y), anchor) for x, y, anchor in sides + corners]
 
 
-def _cost(box: Box, edges: np.ndarray, texts: np.ndarray, bounds: Box) -> tuple[int, ...]:
+def _best(spots: list[Spot], obstacles: list[np.ndarray], bounds: Box) -> Spot:
     """Covering text is worst, then covering an edge, then widening what a phone must fit."""
-    covered = (int((box.distance(points) < 1).sum()) for points in (texts, edges))
-    return *covered, round(Box.around([box, bounds]).width - bounds.width) // 24
+    centres = np.array([[(spot.box.x, spot.box.y)] for spot in spots])
+    covered = [(NOTE.distance(points - centres) < 1).sum(axis=1) for points in obstacles]
+    overhang = np.abs(centres[:, 0, 0] - bounds.x) + (NOTE.width - bounds.width) / 2
+    costs = list(zip(*covered, np.maximum(overhang, 0).round() // 24, strict=True))
+    return spots[costs.index(min(costs))]
 
 
 def _filled(box: Box) -> np.ndarray:

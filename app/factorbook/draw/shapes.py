@@ -1,7 +1,7 @@
 """Boxes for nodes, and wires for the edges between them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from math import hypot
 
@@ -66,7 +66,7 @@ class Box:
         return f"{self.left:.1f} {self.top:.1f} {self.width:.1f} {self.height:.1f}"
 
     def at(self, x: float, y: float) -> "Box":
-        return replace(self, x=round(x, 1), y=round(y, 1))
+        return Box(self.width, self.height, self.radius, round(x, 1), round(y, 1))
 
     def grown(self, margin: float) -> "Box":
         width, height = self.width + 2 * margin, self.height + 2 * margin
@@ -74,10 +74,10 @@ class Box:
 
     def distance(self, points: np.ndarray) -> np.ndarray:
         """How far outside the outline each point lies; negative inside."""
-        core = np.array([self.width, self.height]) / 2 - self.radius
-        beyond = np.abs(points - (self.x, self.y)) - core
-        outside = np.linalg.norm(np.maximum(beyond, 0), axis=-1)
-        return np.asarray(outside + np.minimum(beyond.max(axis=-1), 0) - self.radius)
+        across = np.abs(points[..., 0] - self.x) - (self.width / 2 - self.radius)
+        down = np.abs(points[..., 1] - self.y) - (self.height / 2 - self.radius)
+        outside = np.hypot(np.maximum(across, 0), np.maximum(down, 0))
+        return np.asarray(outside + np.minimum(np.maximum(across, down), 0) - self.radius)
 
     def rim(self, towards: "Box") -> Point:
         """Where the line from this centre to another's leaves the outline."""
