@@ -8,7 +8,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from factorbook.bundled import STATIC
-from factorbook.web.kept import Kept, compressed
+from factorbook.web.kept import Kept, compressed, takes_gzip
 
 # Our own styles and scripts are many small files to edit, and one of each to download.
 BUNDLES = {
@@ -41,7 +41,7 @@ class Assets(StaticFiles):
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         if (name := path.replace("\\", "/")) in BUNDLES:
-            response = compressed(scope, bundle(name), BUNDLES[name][0], {})
+            response = compressed(takes_gzip(scope), bundle(name), BUNDLES[name][0], {})
         else:
             response = await super().get_response(path, scope)
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"

@@ -21,12 +21,16 @@ def tag_of(body: bytes) -> str:
     return f'W/"{sha256(body).hexdigest()[:20]}"'
 
 
+def takes_gzip(scope: Scope) -> bool:
+    return "gzip" in Headers(scope=scope).get("accept-encoding", "")
+
+
 def compressed(
-    scope: Scope, content: bytes | Kept, kind: str, headers: dict[str, str], status: int = 200
+    packed: bool, content: bytes | Kept, kind: str, headers: dict[str, str], status: int = 200
 ) -> Response:
     """Other replies are left to the middleware, whose zlib takes several times as long as ISA-L."""
     body = content.body if isinstance(content, Kept) else content
-    if "gzip" in Headers(scope=scope).get("accept-encoding", ""):
+    if packed:
         body = content.gzipped if isinstance(content, Kept) else igzip.compress(body, 1, mtime=0)
         vary = f"{headers['Vary']}, Accept-Encoding" if "Vary" in headers else "Accept-Encoding"
         headers = headers | {"Content-Encoding": "gzip", "Vary": vary}

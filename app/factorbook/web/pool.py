@@ -6,6 +6,7 @@ Threads would not do: Graphviz holds the interpreter lock, and a thread cannot b
 import asyncio
 import multiprocessing
 import os
+import signal
 import sys
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
@@ -22,7 +23,8 @@ from factorbook.web.site import Site
 
 PROCESSES = 2
 MOST_WAITING = 64
-SECONDS = 30
+SECONDS = 30  # of a core's time, so that a request is not refused for others being busy
+PATIENCE = 4 if sys.platform == "linux" else 1  # times as long by the clock
 BYTES = 4 * 2**30
 
 T = TypeVar("T")
@@ -51,14 +53,18 @@ class Pool:
             del self._processes
         self.waiting += 1
         try:
-            task = [site.book.path, site.edition, job, *arguments]
-            running: Future[T] = self._processes.schedule(_work, task, timeout=self.seconds)
+            task = [self.seconds, site.book.path, site.edition, job, *arguments]
+            running: Future[T] = self._processes.schedule(
+                _work, task, timeout=PATIENCE * self.seconds
+            )
             return await asyncio.wrap_future(running)
         except BrokenExecutor:
             raise Busy("The server lost this request. Try again.") from None
-        except TimeoutError:
-            raise TooLarge(f"This took longer than the {self.seconds} seconds allowed.") from None
-        except (MemoryError, ProcessExpired):
+        except (TimeoutError, ProcessExpired, MemoryError) as error:
+            if _ran_out_of_time(error):
+                raise TooLarge(
+                    f"This took longer than the {self.seconds} seconds allowed."
+                ) from None
             raise TooLarge(
                 f"This needs more than the {BYTES >> 30} GB of memory allowed."
             ) from None
@@ -78,6 +84,12 @@ class Pool:
         )
 
 
+def _ran_out_of_time(error: Exception) -> bool:
+    if sys.platform == "linux" and isinstance(error, ProcessExpired):
+        return bool(error.exitcode == -signal.SIGPROF)
+    return isinstance(error, TimeoutError)
+
+
 def _restrain(niceness: int) -> None:
     threadpool_limits(1)  # one request, one core
     if sys.platform == "linux":
@@ -87,11 +99,20 @@ def _restrain(niceness: int) -> None:
         os.nice(niceness)
 
 
-def _work(book: Path, edition: str, job: Callable[..., T], *arguments: object) -> T:
+def _work(seconds: int, book: Path, edition: str, job: Callable[..., T], *arguments: object) -> T:
+    _allow(seconds)
     try:
         return job(_site(book, edition), *arguments)
     except MemoryError:
         os._exit(1)  # its caches may be what is full, and the pool starts a fresh process
+    finally:
+        _allow(0)
+
+
+def _allow(seconds: int) -> None:
+    """Then a signal ends the process, even amid a library's code. 0 lifts the limit."""
+    if sys.platform == "linux":
+        signal.setitimer(signal.ITIMER_PROF, seconds)
 
 
 @lru_cache(maxsize=1)

@@ -13,7 +13,7 @@ from factorbook.book.urls import address
 from factorbook.course.records import Unavailable, Unknown
 from factorbook.course.syllabus import Syllabus
 from factorbook.errors import FactorbookError
-from factorbook.web.kept import Kept, compressed, tag_of
+from factorbook.web.kept import Kept, compressed, tag_of, takes_gzip
 from factorbook.web.pool import Busy, Pool
 from factorbook.web.site import NotFound, Site
 from factorbook.web.templates import render
@@ -89,4 +89,4 @@ def html(request: Request, text: str | Kept, status: int = 200) -> Response:
         headers["ETag"] = content.tag if isinstance(content, Kept) else tag_of(content)
         if headers["ETag"] in request.headers.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)
-    return compressed(request.scope, content, "text/html", headers, status)
+    return compressed(takes_gzip(request.scope), content, "text/html", headers, status)

@@ -10,6 +10,7 @@ from pydantic_core import to_json
 from factorbook.engine.model import Model
 from factorbook.figures.base import has_quick_marginals, is_heavy
 from factorbook.web import queries
+from factorbook.web.kept import compressed, takes_gzip
 from factorbook.web.replies import pool_of, site_of
 from factorbook.web.site import Site
 
@@ -65,8 +66,10 @@ async def _answer(
 ) -> Response:
     site, pool = site_of(request), pool_of(request, "bulk")
     heavy = await run_in_threadpool(lambda: is_heavy_on(site.model(name)))
-    return Response(await pool.run(site, heavy, _json, name, answer), media_type="application/json")
+    return await pool.run(site, heavy, _json, name, answer, takes_gzip(request.scope))
 
 
-def _json(site: Site, name: str, answer: Callable[[Model], Any]) -> bytes:
-    return to_json(answer(site.model(name)), inf_nan_mode="null")
+def _json(site: Site, name: str, answer: Callable[[Model], Any], packed: bool) -> Response:
+    """Compressed where it is made, since samples run to many megabytes."""
+    body = to_json(answer(site.model(name)), inf_nan_mode="null")
+    return compressed(packed, body, "application/json", {})

@@ -4,6 +4,7 @@ from secrets import randbelow
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
 from markupsafe import Markup
 
@@ -40,7 +41,8 @@ async def worksheet(
         return _with_a_seed(request, "practice", "worksheet")
     site, key = site_of(request), request.url.path.endswith("/key")
     printed = await pool_of(request, "bulk").run(site, True, _print, sheet, key)
-    return html(request, site.page("worksheet", sheet=sheet, variants=printed, key=key))
+    values = {"sheet": sheet, "variants": printed, "key": key}  # up to several megabytes
+    return await run_in_threadpool(lambda: html(request, site.page("worksheet", **values)))
 
 
 @router.api_route("/practice/{kind}", methods=["GET", "HEAD"])

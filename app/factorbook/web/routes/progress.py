@@ -20,7 +20,7 @@ from factorbook.questions.base import Attempt
 from factorbook.questions.rules import RULES
 from factorbook.web.course import course_of
 from factorbook.web.identity import Held, forget, remember, secret_for_saving, secret_held
-from factorbook.web.kept import compressed
+from factorbook.web.kept import compressed, takes_gzip
 from factorbook.web.replies import (
     RowId,
     attachment,
@@ -65,7 +65,7 @@ async def answers(request: Request) -> Response:
             here[each.place.name].append(each)
     for name, own in here.items():
         found[name] = await restored(site.question(slug, name), own)
-    return compressed(request.scope, to_json(found), "application/json", {})
+    return compressed(takes_gzip(request.scope), to_json(found), "application/json", {})
 
 
 @router.get("/answers/practice/{kind}/{level}/{seed}")
