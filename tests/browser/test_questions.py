@@ -181,3 +181,16 @@ def test_a_failed_request_keeps_the_answer(visit, quiz):
     page.keyboard.press("Enter")
     expect(page.locator("#number .failure")).to_contain_text("could not be reached")
     expect(page.locator("#number input")).to_have_value("1/4")
+
+
+def test_a_browsers_first_two_answers_sent_at_once_belong_to_one_student(visit, quiz):
+    page = visit("/lessons/test", base=quiz)
+    page.evaluate("""() => {
+        for (const form of document.querySelectorAll("#number, #parameters")) {
+            form.elements.answer.value = "6";
+            form.requestSubmit();
+        }
+    }""")
+    expect(page.locator(".question.graded")).to_have_count(2)
+    attempts = page.request.get(f"{quiz}/progress/download").json()["attempts"]
+    assert sorted(each["question"] for each in attempts) == ["number", "parameters"]

@@ -26,11 +26,6 @@ def test_a_batch_holds_the_frames_that_single_steps_give(bundled):
         assert picture(LexborHTMLParser(frame["html"])) == picture(seen.tree)
 
 
-def test_a_click_is_light_and_a_batch_is_heavy(bundled):
-    magnet = bundled.app.state.pool.site.lesson("gibbs-sampling").figures["magnet"].figure
-    assert not magnet.is_heavy_for("step=3&act=last") and magnet.is_heavy_for("step=3")
-
-
 def test_batches_stop_at_the_end_and_at_a_refusal(bundled):
     queries = ("step=297", "step=300", "step=301&grid=x")
     assert [len(bundled.get(f"{URL}/frames?{query}").json()) for query in queries] == [3, 0, 0]

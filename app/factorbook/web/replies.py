@@ -16,7 +16,6 @@ from factorbook.errors import FactorbookError
 from factorbook.web.kept import Kept, compressed, tag_of, takes_gzip
 from factorbook.web.pool import Busy, Pool
 from factorbook.web.site import NotFound, Site
-from factorbook.web.templates import render
 
 T = TypeVar("T")
 Given = TypeVarTuple("Given")
@@ -64,10 +63,9 @@ def status_of(error: FactorbookError | None) -> int:
 async def page(request: Request, template: str, /, **values: object) -> Response:
     """One of templates/course/, drawn off the event loop since a large class makes a long one."""
     site = site_of(request)
-    text = await run_in_threadpool(
-        lambda: render(f"course/{template}.html", book=site.book, edition="", site=site, **values)
+    return HTMLResponse(
+        await run_in_threadpool(lambda: site.page(template, "course", site=site, **values))
     )
-    return HTMLResponse(text)
 
 
 def see_other(*path: str) -> Response:

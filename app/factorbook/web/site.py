@@ -45,9 +45,9 @@ class Site:
         self._questions: dict[tuple[str, str], LiveQuestion] = {}
         self.lesson_pages: dict[str, Kept] = {}
 
-    def page(self, template: str, /, **values: object) -> Markup:
+    def page(self, template: str, folder: str = "pages", /, **values: object) -> Markup:
         edition = self.edition if template in FOLLOW_SAVES else ""
-        return render(f"pages/{template}.html", book=self.book, edition=edition, **values)
+        return render(f"{folder}/{template}.html", book=self.book, edition=edition, **values)
 
     def lesson(self, slug: str) -> Lesson:
         with _looking_up():

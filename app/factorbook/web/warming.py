@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from factorbook.errors import FactorbookError
+from factorbook.web.live import LiveFigure
 from factorbook.web.pool import PROCESSES, Pool
 from factorbook.web.site import Address, Site
 
@@ -21,9 +22,13 @@ async def warm_up(site: Site, pool: Pool) -> None:
             await _prepare(site.lesson_page, entry.slug)
     await _prepare(lambda: (site.syllabus, site.index, site.glossary_page, site.notation_page))
     figures = site.figures.copy().items()
-    if heavy := [at for at, live in figures if at[0] == "figures" and live.placed.figure.heavy]:
+    if heavy := [at for at, live in figures if at[0] == "figures" and _uses_pool(live)]:
         with suppress(FactorbookError):
             await asyncio.gather(*(pool.run(site, True, _open, heavy) for _ in range(PROCESSES)))
+
+
+def _uses_pool(live: LiveFigure) -> bool:
+    return live.placed.figure.heavy or live.placed.figure.batch > 1
 
 
 async def _prepare(job: Callable[..., object], *arguments: object) -> None:

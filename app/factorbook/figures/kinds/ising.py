@@ -17,7 +17,6 @@ from factorbook.engine.sampling import generator
 from factorbook.figures.base import View
 from factorbook.figures.options import Seed
 from factorbook.figures.plots import level
-from factorbook.figures.state import ACTION
 from factorbook.figures.stepper import Stepped, StepState
 
 SIDE = 64
@@ -43,11 +42,6 @@ class Ising(Stepped[IsingState]):
     State = IsingState
     needs_model = False
     batch = 20
-    heavy = True
-
-    def is_heavy_for(self, query: str) -> bool:
-        """One picture is light, even after every sweep. A batch, which names no action, is not."""
-        return f"&{ACTION}=" not in f"&{query}"
 
     def last_step(self, state: IsingState) -> int:
         return SWEEPS[state.mode]

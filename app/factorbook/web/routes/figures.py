@@ -34,7 +34,7 @@ async def embedded(section: str, request: Request) -> Response:
 
 
 async def frames(section: str, request: Request) -> Response:
-    return JSONResponse(await _run(request, section, _frames))
+    return JSONResponse(await _run(request, section, _frames, heavy=True))
 
 
 async def download(section: str, request: Request) -> Response:
@@ -63,11 +63,13 @@ async def _in_a_page(page: str, section: str, request: Request) -> Response:
     return html(request, site.page(page, live=live, figure=drawn), status)
 
 
-async def _run(request: Request, section: str, job: Callable[[Site, Address, str], T]) -> T:
+async def _run(
+    request: Request, section: str, job: Callable[[Site, Address, str], T], heavy: bool = False
+) -> T:
     site, pool = site_of(request), pool_of(request, "lessons" if section == "figures" else "bulk")
     where = _address(request, section)
     query = request.scope["query_string"].decode(errors="replace")
-    heavy = await here_or_in_a_thread(where not in site.figures, _is_heavy, site, where, query)
+    heavy |= await here_or_in_a_thread(where not in site.figures, _is_heavy, site, where, query)
     return await pool.run(site, heavy, job, where, query)
 
 
