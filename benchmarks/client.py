@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from urllib.parse import urlencode, urlsplit
 
-IDLE_SECONDS = 4  # uvicorn hangs up after five
+from factorbook.web.server import KEEP_ALIVE
 
 
 @dataclass(frozen=True)
@@ -50,7 +50,7 @@ class Client:
 
     async def __call__(self, ask: Ask) -> Reply:
         start = perf_counter()
-        if start - self._used > IDLE_SECONDS:
+        if start - self._used > KEEP_ALIVE - 1:
             self.close()
             opening = asyncio.open_connection(self.server.hostname, self.server.port)
             self._reader, self._writer = await opening

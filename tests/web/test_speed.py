@@ -2,10 +2,11 @@
 
 import asyncio
 import re
+from itertools import count
 
 import pytest
 
-from factorbook.web import warming
+from factorbook.web import allowance, warming
 from tests.reader import HTMX
 
 PLAIN = {"Accept-Encoding": "identity"}
@@ -68,3 +69,21 @@ def test_only_what_is_sure_to_be_quick_is_light(publish, address, heavy):
     shown = site.figure(("models", name, kind)).placed.figure
     assert shown.respond(query).error is None
     assert shown.is_heavy_for(query) == heavy
+
+
+def test_a_figure_that_has_had_its_share_is_drawn_by_the_pool_for_a_while(publish, monkeypatch):
+    reader, now, pooled = publish(), [0.0], []
+    monkeypatch.setattr(allowance, "monotonic", lambda: now[0])
+    monkeypatch.setattr(allowance, "thread_time", count(step=0.014).__next__)
+
+    async def run(site, job, where, query):
+        pooled.append(where[2])
+        return job(site, where, query)
+
+    monkeypatch.setattr(reader.app.state.pools["bulk"], "run", run)
+    replies = {reader.get("/models/lawn/blanket").text for _ in range(20)}
+    reader.get("/models/lawn/factors")
+    assert (len(replies), pooled) == (1, ["blanket"] * 6)  # 14 clicks at 11 ms use up 150 ms
+    now[0] += 1
+    reader.get("/models/lawn/blanket")
+    assert len(pooled) == 6

@@ -8,7 +8,7 @@ import multiprocessing
 import os
 import signal
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor, Future
 from functools import cached_property, lru_cache
 from pathlib import Path
@@ -19,6 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from factorbook.book import Book
 from factorbook.errors import FactorbookError, TooLarge
+from factorbook.web.allowance import Allowance
 from factorbook.web.site import Site
 
 PROCESSES = 2
@@ -40,12 +41,19 @@ class Pool:
     def __init__(self, seconds: int | None = None, niceness: int = 10):
         self.niceness = niceness
         self.seconds = seconds or SECONDS
-        self.waiting = 0
+        self.waiting, self._allowance = 0, Allowance()
 
-    async def run(self, site: Site, heavy: bool, job: Callable[..., T], *arguments: object) -> T:
-        """`job(site, *arguments)`: here and now if it is light, or else in another process."""
-        if not heavy:
-            return job(site, *arguments)
+    async def run_or_do(
+        self, site: Site, heavy: bool, job: Callable[..., T], subject: Hashable, *arguments: object
+    ) -> T:
+        """A light job is done here and now, unless its subject has had its share of that."""
+        if heavy or self._allowance.is_spent(subject):
+            return await self.run(site, job, subject, *arguments)
+        with self._allowance.charging(subject):
+            return job(site, subject, *arguments)
+
+    async def run(self, site: Site, job: Callable[..., T], *arguments: object) -> T:
+        """`job(site, *arguments)`, in another process."""
         if self.waiting >= MOST_WAITING:
             raise Busy("The server is busy with other large models. Try again in a moment.")
         if not self._processes.active:  # it has broken, and only a new one will work

@@ -24,6 +24,7 @@ from factorbook.web.app import create_app
 
 # How each of uvicorn's worker processes learns what to open.
 _BOOK, _DATABASE = "FACTORBOOK_BOOK", "FACTORBOOK_DATABASE"
+KEEP_ALIVE = 30  # seconds; a click after a pause for thought should not wait to connect again
 _OPEN_FILES = 10_240  # the most that macOS allows
 
 
@@ -62,6 +63,7 @@ def _uvicorn_options(settings: Settings) -> dict[str, Any]:
     return {
         "host": settings.host,
         "port": _free(settings.host, settings.port),
+        "timeout_keep_alive": KEEP_ALIVE,
         "log_level": "warning",
         "access_log": False,  # private links have their secrets in the path
         "proxy_headers": bool(settings.proxies),

@@ -24,7 +24,7 @@ async def warm_up(site: Site, pool: Pool) -> None:
     figures = site.figures.copy().items()
     if heavy := [at for at, live in figures if at[0] == "figures" and _uses_pool(live)]:
         with suppress(FactorbookError):
-            await asyncio.gather(*(pool.run(site, True, _open, heavy) for _ in range(PROCESSES)))
+            await asyncio.gather(*(pool.run(site, _open, heavy) for _ in range(PROCESSES)))
 
 
 def _uses_pool(live: LiveFigure) -> bool:

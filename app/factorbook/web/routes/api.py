@@ -66,7 +66,7 @@ async def _answer(
 ) -> Response:
     site, pool = site_of(request), pool_of(request, "bulk")
     heavy = await run_in_threadpool(lambda: is_heavy_on(site.model(name)))
-    return await pool.run(site, heavy, _json, name, answer, takes_gzip(request.scope))
+    return await pool.run_or_do(site, heavy, _json, name, answer, takes_gzip(request.scope))
 
 
 def _json(site: Site, name: str, answer: Callable[[Model], Any], packed: bool) -> Response:

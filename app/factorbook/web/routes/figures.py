@@ -70,7 +70,7 @@ async def _run(
     where = _address(request, section)
     query = request.scope["query_string"].decode(errors="replace")
     heavy |= await here_or_in_a_thread(where not in site.figures, _is_heavy, site, where, query)
-    return await pool.run(site, heavy, job, where, query)
+    return await pool.run_or_do(site, heavy, job, where, query)
 
 
 def _address(request: Request, section: str) -> Address:

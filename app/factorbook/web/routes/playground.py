@@ -102,4 +102,4 @@ def _page(request: Request, link: str = "", view: str = "") -> Response:
 
 
 async def _run(request: Request, job: Callable[..., T], *arguments: object) -> T:
-    return await pool_of(request, "playground").run(site_of(request), True, job, *arguments)
+    return await pool_of(request, "playground").run(site_of(request), job, *arguments)

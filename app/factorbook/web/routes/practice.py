@@ -40,7 +40,7 @@ async def worksheet(
     if seed is None:
         return _with_a_seed(request, "practice", "worksheet")
     site, key = site_of(request), request.url.path.endswith("/key")
-    printed = await pool_of(request, "bulk").run(site, True, _print, sheet, key)
+    printed = await pool_of(request, "bulk").run(site, _print, sheet, key)
     values = {"sheet": sheet, "variants": printed, "key": key}  # up to several megabytes
     return await run_in_threadpool(lambda: html(request, site.page("worksheet", **values)))
 

@@ -1,0 +1,28 @@
+"""No one figure or model may keep the serving process to itself, however often it is asked."""
+
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
+from time import monotonic, thread_time
+
+FREE = 0.003  # seconds of each request that are not counted
+MOST_COUNTED = 0.03  # since a subject's first request may also lay it out
+SHARE = 0.05  # of the process, for each subject
+SAVINGS = 3  # seconds' worth of that share, which may be spent at once
+
+
+class Allowance:
+    def __init__(self) -> None:
+        self._repaid: dict[Hashable, float] = {}  # when each subject's share will cover its use
+
+    def is_spent(self, subject: Hashable) -> bool:
+        return self._repaid.get(subject, 0) > monotonic() + SAVINGS
+
+    @contextmanager
+    def charging(self, subject: Hashable) -> Iterator[None]:
+        start = thread_time()
+        try:
+            yield
+        finally:
+            if (counted := min(thread_time() - start - FREE, MOST_COUNTED)) > 0:
+                owing_until = max(self._repaid.get(subject, 0), monotonic())
+                self._repaid[subject] = owing_until + counted / SHARE
