@@ -4,13 +4,14 @@ import asyncio
 import gc
 import json
 from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from random import Random
 from time import perf_counter
 from urllib.parse import urlencode
 
 import numpy as np
+import uvloop
 
 from benchmarks.clicking import answers_to, next_query
 from benchmarks.client import Ask, Client, Reply
@@ -18,13 +19,16 @@ from benchmarks.harness import Options, Report, figure
 from benchmarks.server import Server, book_with, served
 from factorbook.book import Book
 from factorbook.bundled import CONTENT
+from factorbook.questions.answers import TypeNumber
 from factorbook.questions.practice import GENERATED, MOST_VARIANTS
 from factorbook.web.server import allow_many_connections
+from factorbook.web.site import Site
 
 STUDENTS, SECONDS, PAUSE = 1000, 60, 2
 FEWEST = 125  # a hall that misses the target is halved, down to this
 ORDINARY = READ, RESTORE, CLICK, ANSWER = ("a lesson", "its saved answers", "a click", "an answer")
 HEAVY = "the heaviest"
+NOVEL = 0.5  # the share of typed answers that nobody else gives
 TARGET = 100  # milliseconds
 MOST_GROWTH = 0.05  # of memory, over the last quarter of the run
 _SHEET = urlencode({"kind": list(GENERATED), "level": 3, "variants": MOST_VARIANTS}, doseq=True)
@@ -41,8 +45,9 @@ HEAVIEST = (
 @dataclass(frozen=True)
 class Lesson:
     slug: str
-    figures: Sequence[str]
+    figures: Mapping[str, str]  # as each opens
     answers: Sequence[tuple[str, Sequence[str]]]
+    typed: Sequence[str]  # the questions that take a number
 
 
 @dataclass
@@ -110,14 +115,17 @@ class Student:
         await self.hall.send(RESTORE, self.client, earlier, perf_counter())
 
     async def _click(self, due: float) -> None:
-        name = self.random.choice(self.lesson.figures)
-        query = next_query(self.shown[name].body, self.random) if name in self.shown else ""
+        name = self.random.choice(list(self.lesson.figures))
+        shown = self.shown[name].body if name in self.shown else self.lesson.figures[name]
+        query = next_query(shown, self.random)
         ask = Ask(f"/figures/{self.lesson.slug}/{name}?{query}", fragment=True)
         if reply := await self.hall.send(CLICK, self.client, ask, due):
             self.shown[name] = reply
 
     async def _answer(self, due: float) -> None:
         name, given = self.random.choice(self.lesson.answers)
+        if name in self.lesson.typed and self.random.random() < NOVEL:
+            given = [str(self.random.randrange(10**6))]
         ask = Ask.form(f"/questions/{self.lesson.slug}/{name}", answer=given)
         reply = await self.hall.send(ANSWER, self.client, ask, due)
         if reply and b"was not saved" in reply.body:
@@ -131,9 +139,9 @@ def run(options: Options) -> Report:
     gc.freeze()  # this process's own pauses are not the server's
     with book_with(("hepar2", "andes", "pigs"), options) as book, served(book) as server:
         allow_many_connections()  # only now, for the server must see to its own
-        halls = [asyncio.run(_lecture(server, lessons, STUDENTS, SECONDS))]
+        halls = [uvloop.run(_lecture(server, lessons, STUDENTS, SECONDS))]
         while halls[-1].p99 >= TARGET and halls[-1].size > FEWEST:
-            halls.append(asyncio.run(_lecture(server, lessons, halls[-1].size // 2, SECONDS / 6)))
+            halls.append(uvloop.run(_lecture(server, lessons, halls[-1].size // 2, SECONDS / 6)))
     full, *smaller = halls
     rows = [full.row(sort, [sort]) for sort in ORDINARY]
     rows += [full.row("all of these", ORDINARY), full.row(HEAVY, [HEAVY])]
@@ -154,14 +162,21 @@ def run(options: Options) -> Report:
 
 
 def _lessons(book: Book) -> list[Lesson]:
+    site = Site(book)
     return [
         Lesson(
             lesson.entry.slug,
-            list(lesson.figures),
+            {name: _opening(site, lesson.entry.slug, name) for name in lesson.figures},
             [(n, given) for n, q in lesson.questions.items() for given in answers_to(q.question)],
+            [n for n, q in lesson.questions.items() if isinstance(q.question, TypeNumber)],
         )
         for lesson in (book.lesson(entry.slug) for entry in book.entries)
     ]
+
+
+def _opening(site: Site, slug: str, name: str) -> str:
+    live = site.figure(("figures", slug, name))
+    return str(live.html(live.placed.figure.respond("")))
 
 
 async def _lecture(server: Server, lessons: list[Lesson], size: int, seconds: float) -> Hall:

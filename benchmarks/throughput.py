@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import Iterator, Sequence
-from itertools import cycle
+from itertools import cycle, repeat
 from random import Random
 from statistics import median
 from time import perf_counter
@@ -21,19 +21,29 @@ TARGET = 0.25
 def run(options: Options) -> Report:
     command = (sys.executable, "-m", "benchmarks.with_empty_route")
     with book_with((), options, whole=False) as book, served(book, command=command) as server:
-        empty, *rates = asyncio.run(_race([Client(server.address) for _ in range(CONNECTIONS)]))
-    shares = {name.split("/")[1]: rate / empty for name, rate in zip(FIGURES, rates, strict=True)}
-    rows = [[f"`{kind}`", figure(share * empty), f"{share:.0%}"] for kind, share in shares.items()]
-    targets = {f"`{k}` ≥ {TARGET:.0%} of an empty route": s >= TARGET for k, s in shares.items()}
-    return Report(["Route", "A second", "Share"], [["empty", figure(empty), ""], *rows], targets)
+        clients = [Client(server.address) for _ in range(CONNECTIONS)]
+        empty, bare, *rates = asyncio.run(_race(clients))
+    named = {f"`{name.split('/')[1]}`": rate for name, rate in zip(FIGURES, rates, strict=True)}
+    rows = [["empty", figure(empty), "", ""], ["bare", figure(bare), "", ""]]
+    rows += [[k, figure(r), f"{r / empty:.0%}", f"{r / bare:.0%}"] for k, r in named.items()]
+    targets = {
+        f"{k} ≥ {TARGET:.0%} of an empty route": r >= TARGET * empty for k, r in named.items()
+    }
+    return Report(["Route", "A second", "Of empty", "Of bare"], rows, targets)
 
 
 async def _race(clients: Sequence[Client]) -> list[float]:
-    sides = [[Ask("/empty")], *[await _walk(clients[0], f"/models/{name}") for name in FIGURES]]
-    turns = [[await _rate(clients, cycle(asks)) for asks in sides] for _ in range(TURNS)]
+    walks = [await _walk(clients[0], f"/models/{name}") for name in FIGURES]
+    sides = [repeat(Ask("/empty")), repeat(Ask("/bare")), *map(_never_twice, walks)]
+    turns = [[await _rate(clients, asks) for asks in sides] for _ in range(TURNS)]
     for client in clients:
         client.close()
     return [median(own) for own in zip(*turns, strict=True)]
+
+
+def _never_twice(walk: Sequence[Ask]) -> Iterator[Ask]:
+    """A figure ignores a link's tracking field, but the server's memory of replies does not."""
+    return (Ask(f"{ask.path}&utm_id={i}", fragment=True) for i, ask in enumerate(cycle(walk)))
 
 
 async def _walk(client: Client, url: str) -> list[Ask]:

@@ -1,21 +1,29 @@
-"""The `factorbook` command, with an empty FastAPI route that is tried before every other."""
+"""The `factorbook` command with two empty FastAPI routes: /empty is the first of the application's
+own, and /bare is a FastAPI application with nothing else, reached before any of ours."""
 
 from typing import Any
 
 from fastapi import FastAPI
+from starlette.types import ASGIApp, Receive, Scope, Send
 
 from factorbook import cli
 from factorbook.web import app, server
 
 
-def create_app(*arguments: Any, **options: Any) -> FastAPI:
-    made = app.create_app(*arguments, **options)
+async def empty() -> None: ...
 
-    @made.get("/empty")
-    async def empty() -> None: ...
 
-    made.router.routes.insert(0, made.router.routes.pop())
-    return made
+def create_app(*arguments: Any, **options: Any) -> ASGIApp:
+    made, bare = app.create_app(*arguments, **options), FastAPI(openapi_url=None)
+    bare.get("/bare")(empty)
+    own = made.router.default
+    own.get("/empty")(empty)
+    own.routes.insert(0, own.routes.pop())
+
+    async def either(scope: Scope, receive: Receive, send: Send) -> None:
+        await (bare if scope.get("path") == "/bare" else made)(scope, receive, send)
+
+    return either
 
 
 if __name__ == "__main__":

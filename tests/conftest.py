@@ -1,13 +1,30 @@
+import asyncio
 import pickle
-from types import SimpleNamespace
+from functools import cached_property
 
-import anyio
 import pytest
 
 from factorbook.bundled import CONTENT
-from factorbook.course import clerk
+from factorbook.course.clerk import Clerk
 from factorbook.web import course
 from tests.reader import Reader, write_book
+
+
+class LineToAThread:
+    def __init__(self, location):
+        self.location = location
+
+    @cached_property
+    def clerk(self):
+        return Clerk(self.location)
+
+    async def send(self, job):
+        (result,) = await asyncio.to_thread(self.clerk.do, [pickle.loads(pickle.dumps(job))])
+        return pickle.loads(pickle.dumps(result))
+
+    async def close(self):
+        if "clerk" in vars(self):
+            self.clerk.close()
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -24,13 +41,8 @@ def data_folder(tmp_path_factory):
 def clerk_in_a_thread():
     """Starting a process for every test would be slow. Servers run as commands start real ones."""
 
-    async def run_sync(*call, cancellable=False):
-        function, *arguments = pickle.loads(pickle.dumps(call))
-        return pickle.loads(pickle.dumps(await anyio.to_thread.run_sync(function, *arguments)))
-
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(course, "to_process", SimpleNamespace(run_sync=run_sync))
-        patch.setattr(clerk, "signal", lambda *_: None)
+        patch.setattr(course, "Line", LineToAThread)
         yield
 
 

@@ -1,8 +1,7 @@
 """A database that is absent, full, hanging or too new; and servers that are killed or several."""
 
-import os
+import asyncio
 import shutil
-import signal
 import sqlite3
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -11,12 +10,10 @@ from itertools import count
 from pathlib import Path
 
 import httpx2
-import psutil
 from click.testing import CliRunner
 from sqlalchemy import Engine, event
 
 from factorbook.cli import main
-from factorbook.course import clerk
 from factorbook.web import course
 from tests.course.programs import PASSWORD
 from tests.course.school import Device, new_class
@@ -61,7 +58,7 @@ def test_a_full_database(start, file):
         assert len(ada.attempts) == 1 + saved
     finally:
         event.remove(Engine, "checkout", no_more_pages)
-        clerk.close(ada.app.state.course.location)  # its connections remember the limit
+        asyncio.run(ada.app.state.course.close())  # its connections remember the limit
     assert is_saved(ada, "1")
 
 
@@ -154,26 +151,3 @@ def test_a_stopped_server_leaves_every_answer_in_the_one_file(start, book, file,
     device = Device(start(str(shutil.copy(file, tmp_path / "copy.sqlite"))))
     device.cookies = dict(ada.cookies)
     assert device.attempts == [("two", "right", True)]
-
-
-def test_the_clerks_ignore_ctrl_c_and_are_replaced_if_killed(book, url):
-    with (
-        running(book, "--database", url) as (server, address),
-        httpx2.Client(base_url=address, trust_env=False, timeout=30) as ada,
-    ):
-
-        def clerks():
-            return [p for p in psutil.Process(server.pid).children() if "anyio" in str(p.cmdline())]
-
-        def saves(given):
-            return "not saved" not in ada.post("/questions/one/two", data={"answer": given}).text
-
-        assert saves(1)
-        first = clerks()[0]
-        os.kill(first.pid, signal.SIGINT)
-        assert saves(2)
-        assert first in clerks()
-        first.kill()
-        assert saves(3) or saves(3)
-        attempts = ada.get("/progress/download").json()["attempts"]
-        assert [each["given"] for each in attempts] == [["1"], ["2"], ["3"]]

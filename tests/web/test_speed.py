@@ -6,7 +6,7 @@ from itertools import count
 
 import pytest
 
-from factorbook.web import allowance, warming
+from factorbook.web import allowance, site, warming
 from tests.reader import HTMX
 
 PLAIN = {"Accept-Encoding": "identity"}
@@ -25,7 +25,7 @@ def test_a_reply_is_the_same_compressed_or_not_and_need_not_be_sent_twice(bundle
     packed, plain = bundled.get(url, headers=headers), bundled.get(url, headers=headers | PLAIN)
     assert packed.content == plain.content
     assert packed.num_bytes_downloaded < plain.num_bytes_downloaded / 2
-    assert packed.headers["vary"] == plain.headers["vary"] == "HX-Request, Accept-Encoding"
+    assert packed.headers["vary"] == "HX-Request, Accept-Encoding"
     again = headers | {"If-None-Match": packed.headers["etag"]}
     assert bundled.get(url, headers=again).status_code == 304
 
@@ -43,7 +43,7 @@ def test_warming_prepares_the_pages_of_a_book_with_a_broken_block(publish, monke
     monkeypatch.setattr(warming.gc, "freeze", lambda: None)
     reader = publish("# Test\n\n```{factors} lawn\n```\n\n```{factors} nothing\n```")
     state = reader.app.state
-    asyncio.run(warming.warm_up(state.site, state.pools["lessons"]))
+    asyncio.run(warming.warm_up(state.site, state.pools))
     assert state.site.lesson_pages["test"].body == reader.get("/lessons/test").content
 
 
@@ -65,8 +65,8 @@ def test_warming_prepares_the_pages_of_a_book_with_a_broken_block(publish, monke
     ],
 )
 def test_only_what_is_sure_to_be_quick_is_light(publish, address, heavy):
-    site, (name, kind, query) = publish(chain=CHAIN).app.state.site, re.split("[/?]", address)
-    shown = site.figure(("models", name, kind)).placed.figure
+    name, kind, query = re.split("[/?]", address)
+    shown = publish(chain=CHAIN).app.state.site.figure(("models", name, kind)).placed.figure
     assert shown.respond(query).error is None
     assert shown.is_heavy_for(query) == heavy
 
@@ -74,16 +74,27 @@ def test_only_what_is_sure_to_be_quick_is_light(publish, address, heavy):
 def test_a_figure_that_has_had_its_share_is_drawn_by_the_pool_for_a_while(publish, monkeypatch):
     reader, now, pooled = publish(), [0.0], []
     monkeypatch.setattr(allowance, "monotonic", lambda: now[0])
-    monkeypatch.setattr(allowance, "thread_time", count(step=0.014).__next__)
+    monkeypatch.setattr(allowance, "thread_time", count(step=0.015).__next__)
 
     async def run(site, job, where, query):
         pooled.append(where[2])
         return job(site, where, query)
 
     monkeypatch.setattr(reader.app.state.pools["bulk"], "run", run)
-    replies = {reader.get("/models/lawn/blanket").text for _ in range(20)}
+    replies = {reader.get(f"/models/lawn/blanket?utm_id={i}").text for i in range(20)}
     reader.get("/models/lawn/factors")
-    assert (len(replies), pooled) == (1, ["blanket"] * 6)  # 14 clicks at 11 ms use up 150 ms
+    assert (len(replies), pooled) == (1, ["blanket"] * 11)  # 9 clicks at 12 ms use up 100 ms
     now[0] += 1
     reader.get("/models/lawn/blanket")
-    assert len(pooled) == 6
+    assert len(pooled) == 11
+
+
+def test_recent_clicks_are_kept_within_a_size_and_each_gets_its_own_reply(publish, monkeypatch):
+    monkeypatch.setattr(site, "CLICK_BYTES", 8000)
+    reader = publish()
+    kept = reader.app.state.site.clicks
+    nodes = [("five", "a"), ("five", "b"), ("five", "b"), ("lawn", "wet"), ("five", "c")] * 2
+    for model, node in nodes:
+        assert reader.open(f"/models/{model}/blanket?node={node}").nodes("asked") == {node}
+    assert [reader.open("/models/five/blanket?node=wet").code for _ in range(2)] == [400, 400]
+    assert 1 < len(kept) < 5

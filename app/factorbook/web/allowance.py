@@ -6,8 +6,8 @@ from time import monotonic, thread_time
 
 FREE = 0.003  # seconds of each request that are not counted
 MOST_COUNTED = 0.03  # since a subject's first request may also lay it out
-SHARE = 0.05  # of the process, for each subject
-SAVINGS = 3  # seconds' worth of that share, which may be spent at once
+SHARE = 0.02  # of the process, for each subject
+SAVINGS = 5  # seconds' worth of that share, which may be spent at once
 
 
 class Allowance:

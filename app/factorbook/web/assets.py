@@ -8,7 +8,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from factorbook.bundled import STATIC
-from factorbook.web.kept import Kept, compressed, takes_gzip
+from factorbook.web.kept import Kept
 
 # Our own styles and scripts are many small files to edit, and one of each to download.
 BUNDLES = {
@@ -25,7 +25,7 @@ BUNDLES = {
 def bundle(name: str) -> Kept:
     files = (file for pattern in BUNDLES[name][1] for file in sorted(STATIC.glob(pattern)))
     print_last = sorted(files, key=lambda file: file.name == "print.css")  # it overrides the rest
-    return Kept(b"\n".join(file.read_bytes() for file in print_last))
+    return Kept(b"\n".join(file.read_bytes() for file in print_last), for_good=True)
 
 
 @cache
@@ -41,7 +41,7 @@ class Assets(StaticFiles):
 
     async def get_response(self, path: str, scope: Scope) -> Response:
         if (name := path.replace("\\", "/")) in BUNDLES:
-            response = compressed(takes_gzip(scope), bundle(name), BUNDLES[name][0], {})
+            response = bundle(name).sent(scope, BUNDLES[name][0], {})
         else:
             response = await super().get_response(path, scope)
         response.headers["Cache-Control"] = "public, max-age=31536000, immutable"

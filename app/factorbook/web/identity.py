@@ -16,7 +16,7 @@ _OFFERED = "cookie=offered"
 
 async def secret_held(request: Request) -> str:
     """Empty if there is none. Every request that may reach the database is counted here."""
-    secret = request.cookies.get(_cookie(request)["key"], "")
+    secret = request.cookies.get(_cookie_name(request), "")
     secret = secret if is_secret(secret) else ""
     course_of(request).rates.admit(request.client.host if request.client else "", secret)
     return secret
@@ -49,11 +49,15 @@ def forget(request: Request, response: Response) -> Response:
     return response
 
 
-def _cookie(request: Request) -> dict[str, Any]:
+def _cookie_name(request: Request) -> str:
     """Browsers share cookies among a host's ports, so each book has a name of its own."""
+    return f"factorbook-{digest(course_of(request).location.book).hex()[:8]}"
+
+
+def _cookie(request: Request) -> dict[str, Any]:
     origin = request.headers.get("origin", "")  # tells of HTTPS even if the proxy is not trusted
     return {
-        "key": f"factorbook-{digest(course_of(request).location.book).hex()[:8]}",
+        "key": _cookie_name(request),
         "path": prefix() or "/",
         "secure": request.scope["scheme"] == "https" or origin.startswith("https:"),
         "httponly": True,

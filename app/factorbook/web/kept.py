@@ -1,4 +1,4 @@
-"""Compressing a reply: quickly if it is one reader's, or once and well if it is everyone's."""
+"""A reply's body, compressed where it is made. That is also the form in which to keep it."""
 
 import gzip
 from hashlib import sha256
@@ -10,28 +10,23 @@ from starlette.types import Scope
 
 
 class Kept:
-    def __init__(self, content: str | bytes):
-        self.body = content.encode() if isinstance(content, str) else content
-        self.gzipped = gzip.compress(self.body, mtime=0)
-        self.tag = tag_of(self.body)
+    """ISA-L is several times as quick as zlib, which packs tighter what is kept `for_good`."""
 
+    def __init__(self, content: str | bytes, for_good: bool = False):
+        body = content.encode() if isinstance(content, str) else content
+        self.gzipped = (
+            gzip.compress(body, mtime=0) if for_good else igzip.compress(body, 1, mtime=0)
+        )
+        # Made from the reply, an ETag follows the model, the options and the code alike.
+        self.tag = f'W/"{sha256(self.gzipped).hexdigest()[:20]}"'
 
-def tag_of(body: bytes) -> str:
-    """Made from the body, an ETag follows the model, the options and the code alike."""
-    return f'W/"{sha256(body).hexdigest()[:20]}"'
+    @property
+    def body(self) -> bytes:
+        return gzip.decompress(self.gzipped)
 
-
-def takes_gzip(scope: Scope) -> bool:
-    return "gzip" in Headers(scope=scope).get("accept-encoding", "")
-
-
-def compressed(
-    packed: bool, content: bytes | Kept, kind: str, headers: dict[str, str], status: int = 200
-) -> Response:
-    """Other replies are left to the middleware, whose zlib takes several times as long as ISA-L."""
-    body = content.body if isinstance(content, Kept) else content
-    if packed:
-        body = content.gzipped if isinstance(content, Kept) else igzip.compress(body, 1, mtime=0)
+    def sent(self, scope: Scope, kind: str, headers: dict[str, str], status: int = 200) -> Response:
+        if "gzip" not in Headers(scope=scope).get("accept-encoding", ""):
+            return Response(self.body, status, headers, kind)
         vary = f"{headers['Vary']}, Accept-Encoding" if "Vary" in headers else "Accept-Encoding"
         headers = headers | {"Content-Encoding": "gzip", "Vary": vary}
-    return Response(body, status, headers, kind)
+        return Response(self.gzipped, status, headers, kind)

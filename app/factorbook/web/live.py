@@ -1,6 +1,5 @@
 """A figure or a question at its address, and its HTML."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Any
@@ -14,8 +13,6 @@ from factorbook.figures.state import ACTION, State, quoted
 from factorbook.questions.base import Attempt, Question
 from factorbook.questions.rules import RULES
 from factorbook.web.templates import render
-
-LIGHT_ANSWER = 1000  # characters
 
 
 @dataclass(frozen=True)
@@ -80,9 +77,6 @@ class LiveQuestion:
     link: str = ""
     playground: str = ""  # where its model opens, if it has one
     variant: str = ""  # a generated one's level and seed
-
-    def is_heavy_for(self, given: Sequence[str]) -> bool:
-        return self.question.heavy or sum(map(len, given)) > LIGHT_ANSWER
 
     def html(self, attempt: Attempt, paper: bool = False, notice: str = "") -> Markup:
         question, shown = self.question, attempt.verdict or attempt.solution

@@ -6,7 +6,6 @@ Threads would not do: Graphviz holds the interpreter lock, and a thread cannot b
 import asyncio
 import multiprocessing
 import os
-import signal
 import sys
 from collections.abc import Callable, Hashable
 from concurrent.futures import BrokenExecutor, Future
@@ -15,10 +14,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from pebble import ProcessExpired, ProcessPool
-from threadpoolctl import threadpool_limits
 
 from factorbook.book import Book
 from factorbook.errors import FactorbookError, TooLarge
+from factorbook.web import restraint
 from factorbook.web.allowance import Allowance
 from factorbook.web.site import Site
 
@@ -26,7 +25,6 @@ PROCESSES = 2
 MOST_WAITING = 64
 SECONDS = 30  # of a core's time, so that a request is not refused for others being busy
 PATIENCE = 4 if sys.platform == "linux" else 1  # times as long by the clock
-BYTES = 4 * 2**30
 
 T = TypeVar("T")
 
@@ -38,7 +36,7 @@ class Busy(FactorbookError):
 class Pool:
     """Each process opens the book for itself, and keeps what it has compiled."""
 
-    def __init__(self, seconds: int | None = None, niceness: int = 10):
+    def __init__(self, seconds: int | None = None, niceness: int = 15):
         self.niceness = niceness
         self.seconds = seconds or SECONDS
         self.waiting, self._allowance = 0, Allowance()
@@ -69,15 +67,20 @@ class Pool:
         except BrokenExecutor:
             raise Busy("The server lost this request. Try again.") from None
         except (TimeoutError, ProcessExpired, MemoryError) as error:
-            if _ran_out_of_time(error):
+            if restraint.ran_out_of_time(error):
                 raise TooLarge(
                     f"This took longer than the {self.seconds} seconds allowed."
                 ) from None
             raise TooLarge(
-                f"This needs more than the {BYTES >> 30} GB of memory allowed."
+                f"This needs more than the {restraint.BYTES >> 30} GB of memory allowed."
             ) from None
         finally:
             self.waiting -= 1
+
+    def start(self) -> None:
+        """A process starts at the server's priority, which is best done before a class arrives.
+        It loads little until it has a job."""
+        self._processes.schedule(restraint.allow, [0])
 
     def close(self) -> None:
         if "_processes" in vars(self):
@@ -88,39 +91,18 @@ class Pool:
     def _processes(self) -> ProcessPool:
         context: Any = multiprocessing.get_context("spawn")
         return ProcessPool(
-            PROCESSES, initializer=_restrain, initargs=[self.niceness], context=context
+            PROCESSES, initializer=restraint.begin, initargs=[self.niceness], context=context
         )
 
 
-def _ran_out_of_time(error: Exception) -> bool:
-    if sys.platform == "linux" and isinstance(error, ProcessExpired):
-        return bool(error.exitcode == -signal.SIGPROF)
-    return isinstance(error, TimeoutError)
-
-
-def _restrain(niceness: int) -> None:
-    threadpool_limits(1)  # one request, one core
-    if sys.platform == "linux":
-        import resource
-
-        resource.setrlimit(resource.RLIMIT_DATA, (BYTES, BYTES))
-        os.nice(niceness)
-
-
 def _work(seconds: int, book: Path, edition: str, job: Callable[..., T], *arguments: object) -> T:
-    _allow(seconds)
+    restraint.allow(seconds)
     try:
         return job(_site(book, edition), *arguments)
     except MemoryError:
         os._exit(1)  # its caches may be what is full, and the pool starts a fresh process
     finally:
-        _allow(0)
-
-
-def _allow(seconds: int) -> None:
-    """Then a signal ends the process, even amid a library's code. 0 lifts the limit."""
-    if sys.platform == "linux":
-        signal.setitimer(signal.ITIMER_PROF, seconds)
+        restraint.allow(0)
 
 
 @lru_cache(maxsize=1)

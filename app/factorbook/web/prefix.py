@@ -10,7 +10,7 @@ class UnderPrefix:
         self.app, self.prefix = app, prefix()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if self.prefix and scope["type"] == "http":
+        if scope["type"] == "http":
             scope["root_path"] = self.prefix
             if not f"{scope['path']}/".startswith(f"{self.prefix}/"):
                 scope["path"] = self.prefix + scope["path"]

@@ -1,8 +1,9 @@
 """Every refusal says what was wrong: as JSON to programs, as text to htmx, or as a page."""
 
 from pathlib import Path
+from typing import Any
 
-from fastapi import FastAPI, Request, Response
+from fastapi import Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse, PlainTextResponse
 from starlette.exceptions import HTTPException
@@ -12,27 +13,25 @@ from factorbook.web.prefix import path_in_book
 from factorbook.web.replies import html, site_of, status_of, wants_fragment
 
 
-def explain_refusals(app: FastAPI) -> None:
-    @app.exception_handler(FactorbookError)
-    async def refused(request: Request, error: FactorbookError) -> Response:
-        # Readers have no business knowing where the server keeps the book.
-        file = error.file and Path(error.file).name
-        message = str(FactorbookError(error.message, file=file, line=error.line))
-        return _refusal(request, status_of(error), message)
+async def _refused(request: Request, error: FactorbookError) -> Response:
+    # Readers have no business knowing where the server keeps the book.
+    file = error.file and Path(error.file).name
+    message = str(FactorbookError(error.message, file=file, line=error.line))
+    return _refusal(request, status_of(error), message)
 
-    @app.exception_handler(RequestValidationError)
-    async def malformed(request: Request, error: RequestValidationError) -> Response:
-        faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors())
-        return _refusal(request, 422, " ".join(faults)[:1000])
 
-    @app.exception_handler(HTTPException)
-    async def unserved(request: Request, error: HTTPException) -> Response:
-        if error.status_code < 400:
-            return Response(status_code=error.status_code, headers=error.headers)
-        message = "There is no page at this address." if error.status_code == 404 else error.detail
-        response = _refusal(request, error.status_code, message)
-        response.headers.update(error.headers or {})
-        return response
+async def _malformed(request: Request, error: RequestValidationError) -> Response:
+    faults = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}." for each in error.errors())
+    return _refusal(request, 422, " ".join(faults)[:1000])
+
+
+async def _unserved(request: Request, error: HTTPException) -> Response:
+    if error.status_code < 400:
+        return Response(status_code=error.status_code, headers=error.headers)
+    message = "There is no page at this address." if error.status_code == 404 else error.detail
+    response = _refusal(request, error.status_code, message)
+    response.headers.update(error.headers or {})
+    return response
 
 
 def _refusal(request: Request, status: int, message: str) -> Response:
@@ -42,3 +41,10 @@ def _refusal(request: Request, status: int, message: str) -> Response:
     if wants_fragment(request):
         return PlainTextResponse(message, status)
     return html(request, site_of(request).page("error", status=status, message=message), status)
+
+
+HANDLERS: dict[Any, Any] = {
+    FactorbookError: _refused,
+    RequestValidationError: _malformed,
+    HTTPException: _unserved,
+}

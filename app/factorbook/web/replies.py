@@ -7,13 +7,14 @@ from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import Field
+from pydantic_core import to_json
 
 from factorbook.book import Lesson
 from factorbook.book.urls import address
 from factorbook.course.records import Unavailable, Unknown
 from factorbook.course.syllabus import Syllabus
 from factorbook.errors import FactorbookError
-from factorbook.web.kept import Kept, compressed, tag_of, takes_gzip
+from factorbook.web.kept import Kept
 from factorbook.web.pool import Busy, Pool
 from factorbook.web.site import NotFound, Site
 
@@ -77,14 +78,18 @@ def attachment(response: Response, name: str) -> Response:
     return response
 
 
+def as_json(request: Request, value: object) -> Response:
+    return Kept(to_json(value)).sent(request.scope, "application/json", {})
+
+
 def html(request: Request, text: str | Kept, status: int = 200) -> Response:
     """A page, or for htmx a figure or question to put in place of the one that asked."""
-    content = text if isinstance(text, Kept) else text.encode()
+    content = text if isinstance(text, Kept) else Kept(text)
     headers = {"Vary": "HX-Request", "Cache-Control": "no-cache"}
     if wants_fragment(request):
         headers["HX-Reswap"] = "outerMorph"
     if status == 200 and request.method != "POST":
-        headers["ETag"] = content.tag if isinstance(content, Kept) else tag_of(content)
+        headers["ETag"] = content.tag
         if headers["ETag"] in request.headers.get("if-none-match", ""):
             return Response(status_code=304, headers=headers)
-    return compressed(takes_gzip(request.scope), content, "text/html", headers, status)
+    return content.sent(request.scope, "text/html", headers, status)

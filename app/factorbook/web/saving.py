@@ -1,10 +1,11 @@
-"""Saving an answer, and putting it back in its question on a later visit."""
+"""Grading and saving an answer, and putting it back in its question on a later visit."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from functools import lru_cache
 
 from fastapi import Request
+from fastapi.concurrency import run_in_threadpool
 from markupsafe import Markup
 
 from factorbook.book.urls import address
@@ -17,7 +18,7 @@ from factorbook.web.course import course_of
 from factorbook.web.live import LiveQuestion
 from factorbook.web.replies import here_or_in_a_thread, syllabus_of
 
-LONGEST_ANSWER = 20_000  # characters
+LONGEST_ANSWER, SHORT_ANSWER = 20_000, 1000  # characters
 
 
 async def save(
@@ -31,25 +32,38 @@ async def save(
     await course_of(request).write(jobs.record, secret, sent, lessons)
 
 
-async def restored(live: LiveQuestion, attempts: Iterable[Saved]) -> Markup:
+async def history_of(
+    request: Request, held: str, names: Collection[str] | None = None
+) -> list[Saved]:
+    """With no cookie there is none to look up."""
+    return await course_of(request).read(jobs.history, held, names) if held else []
+
+
+async def restored(live: LiveQuestion, attempts: Iterable[Saved]) -> str:
     """The question with the latest answer to it, or else with the solution that was seen."""
     latest = max(attempts, key=lambda each: (each.outcome != "solution", each.repeated))
-    return await here_or_in_a_thread(live.is_heavy_for(latest.given), _restored, live, latest)
-
-
-def _restored(live: LiveQuestion, latest: Saved) -> Markup:
-    if latest.wording != digest(_blank(live)):
+    if latest.wording != digest(await here_or_in_a_thread(live.question.heavy, blank, live)):
         notice = Markup('This has changed since <a href="{}">your last attempt</a>.')
         notice = notice.format(address("progress", "attempts", str(latest.id)))
-        return live.html(Attempt(), notice=notice)
+        return await run_in_threadpool(live.html, Attempt(), notice=notice)
     act = "solve" if latest.outcome == "solution" else "check"
-    return _regraded(live, tuple(latest.given), act)
+    return (await graded(live, latest.given, act))[1]
 
 
-@lru_cache(maxsize=1024)
-def _regraded(live: LiveQuestion, given: tuple[str, ...], act: str) -> Markup:
-    """Every visit to a lesson asks for the same again."""
-    return live.html(live.question.attempt(given, act))
+async def graded(live: LiveQuestion, given: Sequence[str], act: str) -> tuple[Attempt, str]:
+    """The attempt, and its HTML if there is a verdict or a solution to show."""
+    long = sum(len(text) + 1 for text in given) > SHORT_ANSWER
+    grade = _graded if long else _kept
+    return await here_or_in_a_thread(long or live.question.heavy, grade, live, tuple(given), act)
+
+
+def _graded(live: LiveQuestion, given: tuple[str, ...], act: str) -> tuple[Attempt, str]:
+    attempt = live.question.attempt(given, act)
+    return attempt, live.html(attempt) if attempt.verdict or attempt.solution else ""
+
+
+# Much of a class gives the same few answers, and every later visit asks for them again.
+_kept = lru_cache(maxsize=2048)(_graded)
 
 
 def submission(live: LiveQuestion, attempt: Attempt, seen: str) -> Submission:
@@ -58,11 +72,11 @@ def submission(live: LiveQuestion, attempt: Attempt, seen: str) -> Submission:
     lesson, name = (live.entry.slug, live.id) if live.entry else (PRACTICE, kind)
     rule = verdict.rule if verdict else ""
     return Submission(
-        lesson, name, live.variant, kind, attempt.given, outcome, rule, _blank(live), str(seen)
+        lesson, name, live.variant, kind, attempt.given, outcome, rule, blank(live), str(seen)
     )
 
 
 @lru_cache(maxsize=512)
-def _blank(live: LiveQuestion) -> str:
+def blank(live: LiveQuestion) -> str:
     """The question with no answer, and with nothing that says where in the book it stands."""
     return str(replace(live, url="", heading="", link="", playground="").html(Attempt()))

@@ -7,6 +7,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from factorbook.web.prefix import path_in_book
 
+MOST_BODY_BYTES = 2**20
 POLICY = (
     "default-src 'self'; script-src 'self'; style-src 'self'; "
     "style-src-attr 'unsafe-inline'; "  # KaTeX places its glyphs with style attributes
@@ -37,7 +38,7 @@ def _headers_for(scope: Scope) -> tuple[dict[bytes, bytes], dict[bytes, bytes]]:
     return _headers(policy), _PRIVATE if answered else {}
 
 
-class SecurityHeaders:
+class Guard:
     def __init__(self, app: ASGIApp):
         self.app = app
 
@@ -51,18 +52,10 @@ class SecurityHeaders:
                 message["headers"] = own + [h for h in (usual | fixed).items() if h[0] not in named]
             await send(message)
 
-        await self.app(scope, receive, send_with_headers)
-
-
-class SameSitePosts:
-    def __init__(self, app: ASGIApp):
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         app = self.app
         if scope.get("method") == "POST" and _is_foreign(Headers(scope=scope)):
             app = PlainTextResponse("This was sent from another site, so it was refused.", 403)
-        await app(scope, receive, send)
+        await app(scope, receive, send_with_headers)
 
 
 def _is_foreign(headers: Headers) -> bool:

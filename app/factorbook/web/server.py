@@ -1,5 +1,6 @@
 """Serving a book with uvicorn."""
 
+import gc
 import ipaddress
 import os
 import socket
@@ -11,7 +12,7 @@ from pathlib import Path
 from typing import Any
 
 import uvicorn
-from fastapi import FastAPI
+from starlette.applications import Starlette
 from threadpoolctl import threadpool_limits
 
 from factorbook.book import Book, urls
@@ -25,6 +26,7 @@ from factorbook.web.app import create_app
 # How each of uvicorn's worker processes learns what to open.
 _BOOK, _DATABASE = "FACTORBOOK_BOOK", "FACTORBOOK_DATABASE"
 KEEP_ALIVE = 30  # seconds; a click after a pause for thought should not wait to connect again
+_HANDLES = 8
 _OPEN_FILES = 10_240  # the most that macOS allows
 
 
@@ -56,7 +58,15 @@ def serve(book: Path | None, settings: Settings) -> None:
             _Watching(uvicorn.Config(app, **options)).run()
         return
     os.environ.update({_BOOK: str(opened.path), _DATABASE: settings.database or ""})
-    uvicorn.run(f"{__name__}:worker", factory=True, workers=settings.workers, **options)
+    if settings.workers > 1 or sys.platform == "win32":
+        uvicorn.run(f"{__name__}:worker", factory=True, workers=settings.workers, **options)
+        return
+    # uvloop takes one new connection from each handle at each turn of its loop. With only one, a
+    # class that arrives together would queue at the door of a server that has time for it.
+    listener = _listen(settings.host, options["port"])
+    with suppress(KeyboardInterrupt):
+        server = uvicorn.Server(uvicorn.Config(worker, factory=True, **options))
+        server.run([listener, *(listener.dup() for _ in range(_HANDLES - 1))])
 
 
 def _uvicorn_options(settings: Settings) -> dict[str, Any]:
@@ -64,6 +74,7 @@ def _uvicorn_options(settings: Settings) -> dict[str, Any]:
         "host": settings.host,
         "port": _free(settings.host, settings.port),
         "timeout_keep_alive": KEEP_ALIVE,
+        "server_header": False,
         "log_level": "warning",
         "access_log": False,  # private links have their secrets in the path
         "proxy_headers": bool(settings.proxies),
@@ -100,33 +111,43 @@ def _network(proxy: str) -> str:
 class _Watching(uvicorn.Server):
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         """uvicorn waits for every reply to end, and a stream of changes never would."""
-        assert isinstance(self.config.app, FastAPI)
+        assert isinstance(self.config.app, Starlette)
         self.config.app.state.watcher.stop()
         await super().shutdown(sockets)
 
 
-def worker() -> FastAPI:
+def worker() -> Starlette:
     allow_many_connections()
     threadpool_limits(1)
-    sys.setswitchinterval(0.001)  # a click waits this long for a busy thread, several times over
+    gc.set_threshold(2000, 3, 1000)  # fewer searches for garbage, and very few of everything
+    sys.setswitchinterval(0.0002)  # a click waits this long for a busy thread, several times over
     return create_app(Book(os.environ[_BOOK]), warm=True, database=os.environ[_DATABASE])
 
 
 def allow_many_connections() -> None:
     """Each is an open file, and a shell usually allows fewer than a lecture hall needs."""
     if sys.platform != "win32":
+        import fcntl
         import resource
 
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, _OPEN_FILES)), hard))
+        most = min(hard, _OPEN_FILES)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
+        # Linux stops a process that has threads for a moment, whenever its table of files doubles.
+        with Path(os.devnull).open() as file, suppress(OSError):
+            os.close(fcntl.fcntl(file, fcntl.F_DUPFD, most - 1))
 
 
 def _free(host: str, port: int) -> int:
     """Try the address first, to refuse it in plain words. Port 0 becomes any free one."""
+    with _listen(host, port) as trial:
+        return int(trial.getsockname()[1])
+
+
+def _listen(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        with socket.create_server((host, port), family=family) as trial:
-            return int(trial.getsockname()[1])
+        return socket.create_server((host, port), family=family)
     except OSError as error:
         cause = (error.strerror or "").partition(" (")[0]
         message = f"Cannot listen on {host} port {port}: {cause}. Choose another --host or --port."

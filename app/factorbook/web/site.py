@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cached_property
-from typing import Any
+from typing import Any, NamedTuple
 
+from cachetools import LRUCache
 from markupsafe import Markup
 
 from factorbook import figures
@@ -30,6 +31,18 @@ Address = tuple[str, str, str]
 FOLLOW_SAVES = frozenset(
     {"contents", "lesson", "figure", "question", "error", "glossary", "notation"}
 )
+CLICK_BYTES = 16 * 2**20
+
+
+class Drawn(NamedTuple):
+    query: str
+    figure: Kept
+    status: int
+
+
+def _size(drawn: Drawn) -> int:
+    """With 1 kB for the objects themselves. The cache refuses anything larger than it is."""
+    return min(len(drawn.query) + len(drawn.figure.gzipped) + 1024, CLICK_BYTES)
 
 
 class NotFound(FactorbookError):
@@ -44,6 +57,8 @@ class Site:
         self.figures: dict[Address, LiveFigure] = {}
         self._questions: dict[tuple[str, str], LiveQuestion] = {}
         self.lesson_pages: dict[str, Kept] = {}
+        # A class starts from the same figure, so most of its first clicks are the same.
+        self.clicks: LRUCache[tuple[Address, str], Drawn] = LRUCache(CLICK_BYTES, _size)
 
     def page(self, template: str, folder: str = "pages", /, **values: object) -> Markup:
         edition = self.edition if template in FOLLOW_SAVES else ""
@@ -67,22 +82,22 @@ class Site:
             previous=entries[place - 1] if place else None,
             next=entries[place + 1] if place + 1 < len(entries) else None,
         )
-        return self.lesson_pages.setdefault(slug, Kept(page))
+        return self.lesson_pages.setdefault(slug, Kept(page, for_good=True))
 
     @cached_property
     def contents_page(self) -> Kept:
         """It begins with what the book's index.md says, if it has one."""
         entry = self.book.front_page
         front = Markup().join(self._article(self.lesson(entry.slug)) if entry else ())
-        return Kept(self.page("contents", front=front))
+        return Kept(self.page("contents", front=front), for_good=True)
 
     @cached_property
     def glossary_page(self) -> Kept:
-        return Kept(self.page("glossary", terms=glossary(self.book)))
+        return Kept(self.page("glossary", terms=glossary(self.book)), for_good=True)
 
     @cached_property
     def notation_page(self) -> Kept:
-        return Kept(self.page("notation", symbols=notation(self.book)))
+        return Kept(self.page("notation", symbols=notation(self.book)), for_good=True)
 
     @cached_property
     def index(self) -> Index:

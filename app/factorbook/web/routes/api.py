@@ -10,7 +10,7 @@ from pydantic_core import to_json
 from factorbook.engine.model import Model
 from factorbook.figures.base import has_quick_marginals, is_heavy
 from factorbook.web import queries
-from factorbook.web.kept import compressed, takes_gzip
+from factorbook.web.kept import Kept
 from factorbook.web.replies import pool_of, site_of
 from factorbook.web.site import Site
 
@@ -66,10 +66,9 @@ async def _answer(
 ) -> Response:
     site, pool = site_of(request), pool_of(request, "bulk")
     heavy = await run_in_threadpool(lambda: is_heavy_on(site.model(name)))
-    return await pool.run_or_do(site, heavy, _json, name, answer, takes_gzip(request.scope))
+    body = await pool.run_or_do(site, heavy, _json, name, answer)
+    return body.sent(request.scope, "application/json", {})
 
 
-def _json(site: Site, name: str, answer: Callable[[Model], Any], packed: bool) -> Response:
-    """Compressed where it is made, since samples run to many megabytes."""
-    body = to_json(answer(site.model(name)), inf_nan_mode="null")
-    return compressed(packed, body, "application/json", {})
+def _json(site: Site, name: str, answer: Callable[[Model], Any]) -> Kept:
+    return Kept(to_json(answer(site.model(name)), inf_nan_mode="null"))

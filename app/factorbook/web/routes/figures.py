@@ -5,10 +5,12 @@ from functools import partial
 from typing import TypeVar
 
 from fastapi import Request, Response
-from fastapi.responses import JSONResponse, PlainTextResponse
+from markupsafe import Markup
+from pydantic_core import to_json
 from starlette.routing import Route
 
 from factorbook.figures.base import File
+from factorbook.web.kept import Kept
 from factorbook.web.replies import (
     attachment,
     here_or_in_a_thread,
@@ -18,15 +20,16 @@ from factorbook.web.replies import (
     status_of,
     wants_fragment,
 )
-from factorbook.web.site import Address, Site
+from factorbook.web.site import Address, Drawn, Site
 
 T = TypeVar("T")
 
 
 async def figure(section: str, request: Request) -> Response:
-    if wants_fragment(request):
-        return html(request, *await _run(request, section, _draw))
-    return await _in_a_page("figure", section, request)
+    if not wants_fragment(request):
+        return await _in_a_page("figure", section, request)
+    drawn = await _drawn(request, section)
+    return html(request, drawn.figure, drawn.status)
 
 
 async def embedded(section: str, request: Request) -> Response:
@@ -34,16 +37,16 @@ async def embedded(section: str, request: Request) -> Response:
 
 
 async def frames(section: str, request: Request) -> Response:
-    return JSONResponse(await _run(request, section, _frames, heavy=True))
+    batch = await _run(request, _frames, *_asked(request, section), heavy=True)
+    return batch.sent(request.scope, "application/json", {})
 
 
 async def download(section: str, request: Request) -> Response:
-    file = await _run(request, section, _file)
-    response = PlainTextResponse(file.text, headers={"Cache-Control": "no-cache"})
+    file = await _run(request, _file, *_asked(request, section))
+    response = Kept(file.text).sent(request.scope, "text/plain", {"Cache-Control": "no-cache"})
     return attachment(response, file.name)
 
 
-# Plain routes: a click has no parameters for FastAPI to read, and cannot spare the time.
 routes = [
     Route(f"/{section}/{{owner}}/{{name}}{ending}", partial(reply, section), methods=["GET"])
     for ending, reply in {
@@ -56,25 +59,34 @@ routes = [
 ]
 
 
+def _asked(request: Request, section: str) -> tuple[Address, str]:
+    path, query = request.path_params, request.scope["query_string"].decode(errors="replace")
+    return (section, path["owner"], path["name"]), query
+
+
 async def _in_a_page(page: str, section: str, request: Request) -> Response:
-    site = site_of(request)
-    drawn, status = await _run(request, section, _draw)
-    live = site.figure(_address(request, section))
-    return html(request, site.page(page, live=live, figure=drawn), status)
+    site, drawn = site_of(request), await _drawn(request, section)
+    live, figure = site.figure(_asked(request, section)[0]), Markup(drawn.figure.body.decode())
+    return html(request, site.page(page, live=live, figure=figure), drawn.status)
+
+
+async def _drawn(request: Request, section: str) -> Drawn:
+    kept, asked = site_of(request).clicks, _asked(request, section)
+    if not (drawn := kept.get(asked)):
+        drawn = kept[asked] = await _run(request, _draw, *asked)
+    return drawn
 
 
 async def _run(
-    request: Request, section: str, job: Callable[[Site, Address, str], T], heavy: bool = False
+    request: Request,
+    job: Callable[[Site, Address, str], T],
+    where: Address,
+    query: str,
+    heavy: bool = False,
 ) -> T:
-    site, pool = site_of(request), pool_of(request, "lessons" if section == "figures" else "bulk")
-    where = _address(request, section)
-    query = request.scope["query_string"].decode(errors="replace")
+    site, pool = site_of(request), pool_of(request, "lessons" if where[0] == "figures" else "bulk")
     heavy |= await here_or_in_a_thread(where not in site.figures, _is_heavy, site, where, query)
     return await pool.run_or_do(site, heavy, job, where, query)
-
-
-def _address(request: Request, section: str) -> Address:
-    return section, request.path_params["owner"], request.path_params["name"]
 
 
 def _is_heavy(site: Site, where: Address, query: str) -> bool:
@@ -85,13 +97,13 @@ def _file(site: Site, where: Address, query: str) -> File:
     return site.figure(where).placed.figure.download(query)
 
 
-def _draw(site: Site, where: Address, query: str) -> tuple[str, int]:
+def _draw(site: Site, where: Address, query: str) -> Drawn:
     live = site.figure(where)
     frame = live.placed.figure.respond(query)
-    return live.html(frame), status_of(frame.error)
+    return Drawn(query, Kept(live.html(frame)), status_of(frame.error))
 
 
-def _frames(site: Site, where: Address, query: str) -> list[dict[str, str]]:
+def _frames(site: Site, where: Address, query: str) -> Kept:
     """The figure at each of its next few steps; none at the end, or if the state is refused."""
     live, found = site.figure(where), []
     for _ in range(live.placed.figure.batch):
@@ -100,4 +112,4 @@ def _frames(site: Site, where: Address, query: str) -> list[dict[str, str]]:
             break
         query = live.query(frame.state)
         found.append({"state": query, "html": str(live.html(frame))})
-    return found
+    return Kept(to_json(found))

@@ -4,14 +4,13 @@ from secrets import randbelow
 from typing import Annotated
 
 from fastapi import APIRouter, Query, Request, Response
-from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import RedirectResponse
-from markupsafe import Markup
 
 from factorbook.book.urls import address
 from factorbook.questions.base import Attempt
 from factorbook.questions.modelled import LEVELS
 from factorbook.questions.practice import GENERATED, MOST_VARIANTS, Worksheet
+from factorbook.web.kept import Kept
 from factorbook.web.replies import html, pool_of, site_of
 from factorbook.web.routes.questions import reply
 from factorbook.web.site import Site
@@ -40,9 +39,7 @@ async def worksheet(
     if seed is None:
         return _with_a_seed(request, "practice", "worksheet")
     site, key = site_of(request), request.url.path.endswith("/key")
-    printed = await pool_of(request, "bulk").run(site, _print, sheet, key)
-    values = {"sheet": sheet, "variants": printed, "key": key}  # up to several megabytes
-    return await run_in_threadpool(lambda: html(request, site.page("worksheet", **values)))
+    return html(request, await pool_of(request, "bulk").run(site, _print, sheet, key))
 
 
 @router.api_route("/practice/{kind}", methods=["GET", "HEAD"])
@@ -59,11 +56,12 @@ def _with_a_seed(request: Request, *path: str) -> Response:
     return RedirectResponse(url, 303, {"Cache-Control": "no-store"})
 
 
-def _print(site: Site, sheet: Worksheet, key: bool) -> list[list[Markup]]:
-    return [
+def _print(site: Site, sheet: Worksheet, key: bool) -> Kept:
+    variants = [
         [
             site.practice(kind, seed, sheet.level).on_paper(number, solved=key)
             for number, kind in enumerate(sheet.kinds, start=1)
         ]
         for seed in sheet.seeds
     ]
+    return Kept(site.page("worksheet", sheet=sheet, variants=variants, key=key))

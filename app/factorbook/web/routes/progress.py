@@ -1,37 +1,33 @@
-"""A student's own pages. With no cookie there is no history to look up."""
+"""A student's own pages."""
 
 import time
-from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from secrets import randbelow
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import JSONResponse
-from pydantic_core import to_json
 
 from factorbook.book.passages import passage_for
 from factorbook.book.urls import address
 from factorbook.course import exports, jobs, mastery
-from factorbook.course.records import PRACTICE, Class, Member, Saved
+from factorbook.course.records import Class, Member, Saved
 from factorbook.errors import FactorbookError
 from factorbook.questions.base import Attempt
 from factorbook.questions.rules import RULES
 from factorbook.web.course import course_of
-from factorbook.web.identity import Held, forget, remember, secret_for_saving, secret_held
-from factorbook.web.kept import compressed, takes_gzip
+from factorbook.web.identity import Held, forget, remember, secret_for_saving
 from factorbook.web.replies import (
     RowId,
     attachment,
-    lesson_of,
     page,
     see_other,
     site_of,
     syllabus_of,
 )
 from factorbook.web.routes.practice import FRESH_SEEDS
-from factorbook.web.saving import restored
+from factorbook.web.saving import history_of
 from factorbook.web.site import Site
 
 router = APIRouter(prefix="/progress", include_in_schema=False)
@@ -39,7 +35,7 @@ router = APIRouter(prefix="/progress", include_in_schema=False)
 
 @router.api_route("", methods=["GET", "HEAD"])
 async def progress(request: Request, held: Held) -> Response:
-    history, classes = await _history(request, held), await _classes(request, held)
+    history, classes = await history_of(request, held), await _classes(request, held)
     values = await run_in_threadpool(standing, site_of(request), history)
     return await page(request, "progress", classes=classes, **values)
 
@@ -47,35 +43,11 @@ async def progress(request: Request, held: Held) -> Response:
 @router.get("/lessons")
 async def lessons(request: Request, held: Held) -> dict[str, tuple[int, int]]:
     """For the contents: how many of each lesson's questions have been right, out of how many."""
-    if not (history := await _history(request, held)):
+    if not (history := await history_of(request, held)):
         return {}
     syllabus = await syllabus_of(request)
     done = syllabus.completed(history).items()
     return {entry.slug: (count, len(syllabus.lessons[entry])) for entry, count in done}
-
-
-@router.get("/answers/{slug}")
-async def answers(request: Request) -> Response:
-    """Each of a lesson's questions that has been answered, as it was left."""
-    site, syllabus, held = site_of(request), await syllabus_of(request), await secret_held(request)
-    lesson = await lesson_of(request, request.path_params["slug"])
-    slug, here, found = lesson.entry.slug, defaultdict(list), {}
-    for each in await _history(request, held, list(lesson.questions)):
-        if syllabus.now(each.place)[0] == slug:
-            here[each.place.name].append(each)
-    for name, own in here.items():
-        found[name] = await restored(site.question(slug, name), own)
-    return compressed(takes_gzip(request.scope), to_json(found), "application/json", {})
-
-
-@router.get("/answers/practice/{kind}/{level}/{seed}")
-async def practice_answer(
-    request: Request, held: Held, kind: str, level: int, seed: int
-) -> dict[str, str]:
-    live = await run_in_threadpool(site_of(request).practice, kind, seed, level)
-    history = await _history(request, held, [kind])
-    own = [e for e in history if (e.place.lesson, e.variant) == (PRACTICE, live.variant)]
-    return {live.id: await restored(live, own)} if own else {}
 
 
 @router.get("/attempts/{id}")
@@ -87,14 +59,14 @@ async def attempt(request: Request, held: Held, id: RowId) -> Response:
 
 @router.get("/review")
 async def review(request: Request, held: Held) -> Response:
-    kinds = mastery.review(mastery.skills(await _history(request, held), time.time()))
+    kinds = mastery.review(mastery.skills(await history_of(request, held), time.time()))
     questions = await run_in_threadpool(_fresh, site_of(request), kinds)
     return await page(request, "review", questions=questions)
 
 
 @router.get("/download")
 async def download(request: Request, held: Held) -> Response:
-    data = exports.own_data(await _history(request, held), await _classes(request, held))
+    data = exports.own_data(await history_of(request, held), await _classes(request, held))
     return attachment(JSONResponse(data), "progress.json")
 
 
@@ -148,12 +120,6 @@ def standing(site: Site, history: Sequence[Saved]) -> dict[str, object]:
         "completion": site.syllabus.completed(history),
         "mastery": mastery,
     }
-
-
-async def _history(
-    request: Request, held: str, names: Collection[str] | None = None
-) -> list[Saved]:
-    return await course_of(request).read(jobs.history, held, names) if held else []
 
 
 async def _classes(request: Request, held: str) -> dict[Class, Member]:

@@ -1,26 +1,57 @@
-"""Grading. The key never leaves the server until the solution is asked for."""
+"""Grading, and earlier answers. The key never leaves the server until the solution is asked for."""
 
-from collections.abc import Sequence
+from collections import defaultdict
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from starlette.routing import Route
 
+from factorbook.course.records import PRACTICE
 from factorbook.errors import FactorbookError, unknown
 from factorbook.questions.base import ACTS, Attempt
 from factorbook.questions.modelled import LEVELS
-from factorbook.web.identity import remember, secret_for_saving, secret_held
+from factorbook.web.identity import Held, remember, secret_for_saving, secret_held
 from factorbook.web.live import LiveQuestion
-from factorbook.web.replies import here_or_in_a_thread, html, lesson_of, site_of, wants_fragment
-from factorbook.web.saving import save
+from factorbook.web.replies import as_json, html, lesson_of, site_of, syllabus_of, wants_fragment
+from factorbook.web.saving import graded, history_of, restored, save
+from factorbook.web.security import MOST_BODY_BYTES
 
 router = APIRouter(include_in_schema=False)
 
 
-# A whole class sends these at once, and FastAPI's reading of parameters would double their cost.
-@router.api_route("/questions/{slug}/{name}", methods=["GET", "POST"])
 async def written(request: Request) -> Response:
     await lesson_of(request, request.path_params["slug"])
     return await _respond(request, site_of(request).question(**request.path_params))
+
+
+async def answers(request: Request) -> Response:
+    """Each of a lesson's questions that has been answered, as it was left."""
+    site, syllabus, held = site_of(request), await syllabus_of(request), await secret_held(request)
+    lesson = await lesson_of(request, request.path_params["slug"])
+    slug, here = lesson.entry.slug, defaultdict(list)
+    for each in await history_of(request, held, list(lesson.questions)):
+        if syllabus.now(each.place)[0] == slug:
+            here[each.place.name].append(each)
+    found = {name: await restored(site.question(slug, name), own) for name, own in here.items()}
+    return as_json(request, found)
+
+
+routes = [
+    Route(
+        "/questions/{slug}/{name}", written, methods=["GET", "POST"], max_body_size=MOST_BODY_BYTES
+    ),
+    Route("/progress/answers/{slug}", answers),
+]
+
+
+@router.get("/progress/answers/practice/{kind}/{level}/{seed}")
+async def practice_answer(
+    request: Request, held: Held, kind: str, level: int, seed: int
+) -> dict[str, str]:
+    live = await run_in_threadpool(site_of(request).practice, kind, seed, level)
+    history = await history_of(request, held, [kind])
+    own = [e for e in history if (e.place.lesson, e.variant) == (PRACTICE, live.variant)]
+    return {live.id: await restored(live, own)} if own else {}
 
 
 @router.api_route("/questions/practice/{kind}/{level}/{seed}", methods=["GET", "POST"])
@@ -34,7 +65,7 @@ async def _respond(request: Request, live: LiveQuestion) -> Response:
     if request.method == "GET":
         return await run_in_threadpool(reply, request, live, Attempt())
     secret, (given, act) = await secret_held(request), await _posted(request)
-    attempt, text = await here_or_in_a_thread(live.is_heavy_for(given), _graded, live, given, act)
+    attempt, text = await graded(live, given, act)
     if not (attempt.verdict or attempt.solution):
         return await run_in_threadpool(reply, request, live, attempt, act == "add")
     try:
@@ -62,11 +93,6 @@ def reply(request: Request, live: LiveQuestion, attempt: Attempt, afresh: bool =
     if afresh and wants_fragment(request):
         response.headers["HX-Reswap"] = "outerHTML"
     return response
-
-
-def _graded(live: LiveQuestion, given: Sequence[str], act: str) -> tuple[Attempt, str]:
-    attempt = live.question.attempt(given, act)
-    return attempt, live.html(attempt) if attempt.verdict or attempt.solution else ""
 
 
 def _sent(request: Request, live: LiveQuestion, text: str, status: int = 200) -> Response:
