@@ -66,7 +66,11 @@
     }
 
     embed(link) {
-      const height = String(Math.ceil(this.element.offsetHeight) + 60);
+      // Other sites' columns are narrower than ours, and there a figure's panels stack.
+      const [main, wide] = [this.element.closest("main"), this.element.offsetHeight];
+      main.style.maxWidth = "640px";
+      const height = String(Math.max(wide, this.element.offsetHeight) + 60);
+      main.style.maxWidth = "";
       return this.#offer(link, () => {
         const frame = { src: this.#address("/embed"), title: link.dataset.title, width: "100%", height };
         return Object.assign(document.createElement("iframe"), frame).outerHTML.replace(">", ' style="border: 0" loading="lazy">');
