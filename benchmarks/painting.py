@@ -30,6 +30,7 @@ CLICK = """async (figure, clicks) => {
     figure.scrollIntoView({behavior: "instant"});
     await painted();
     await document.fonts.ready;
+    await new Promise((done) => setTimeout(done, 500));  // a reader looks before clicking
     while (times.length < clicks) {
         await new Promise((done) => setTimeout(done, pick(17)));  // at any moment of a frame
         const offered = figure.querySelectorAll(CONTROLS);

@@ -187,10 +187,14 @@ def has_quick_marginals(model: Model) -> bool:
     return model.inference_cost <= LIGHT_CELLS
 
 
-@cache
 def handler(kind: type, verb: str) -> Callable[..., Any]:
-    """The kind's `on_VERB`, made to convert its arguments from text."""
-    verbs = [name.removeprefix("on_") for name in dir(kind) if name.startswith("on_")]
-    if verb not in verbs:
-        raise unknown("action", verb, verbs)
-    return validate_call(getattr(kind, f"on_{verb}"))  # type: ignore[no-any-return]
+    if verb not in (known := handlers(kind)):
+        raise unknown("action", verb, known)
+    return known[verb]
+
+
+@cache
+def handlers(kind: type) -> Mapping[str, Callable[..., Any]]:
+    """The kind's `on_VERB` methods by verb, made to convert their arguments from text."""
+    names = [name for name in dir(kind) if name.startswith("on_")]
+    return {name.removeprefix("on_"): validate_call(getattr(kind, name)) for name in names}

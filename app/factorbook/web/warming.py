@@ -7,6 +7,7 @@ from contextlib import suppress
 
 from factorbook.book import Book
 from factorbook.errors import FactorbookError
+from factorbook.figures.base import handlers
 from factorbook.web.live import LiveFigure
 from factorbook.web.pool import PROCESSES, Pool
 from factorbook.web.saving import blank
@@ -36,7 +37,9 @@ async def warm_up(site: Site, pools: Mapping[str, Pool]) -> None:
 
 
 def _rehearse(site: Site, slug: str) -> None:
-    """Do what the first answer to each question would, for a class may give them all at once."""
+    """Do what a first click or answer would, for a class may send them all at once."""
+    for placed in site.lesson(slug).figures.values():
+        handlers(type(placed.figure))
     for name in site.lesson(slug).questions:
         blank(site.question(slug, name))
 
