@@ -72,9 +72,9 @@ def test_a_joint_too_wide_for_one_clique_is_made_by_the_chain_rule(monkeypatch):
     ]
     model = MarkovNetwork(dict.fromkeys("abcdef", ("0", "1", "2")), links)
     monkeypatch.setattr(inference, "FEW_CELLS", 0)
-    monkeypatch.setattr(inference, "MAX_CELLS", model.plan.cost)
+    monkeypatch.setattr(inference, "MOST_CELLS", model.plan.cost)
     names, evidence = list("faceb"), {"c": "1"}
     assert np.allclose(model.joint(names, evidence), oracles.joint(model, names, evidence))
-    monkeypatch.setattr(inference, "MAX_JOINT_WORK", 0)
+    monkeypatch.setattr(inference, "MOST_JOINT_WORK", 0)
     with pytest.raises(TooLarge):
         model.joint(names, evidence)

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from factorbook import BayesianNetwork, Factor, ImpossibleEvidence, MarkovNetwork, TooLarge
-from factorbook.engine.elimination import MAX_CELLS
+from factorbook.engine.elimination import MOST_CELLS
 
 BINARY = ("0", "1")
 
@@ -132,7 +132,7 @@ def test_a_model_that_is_too_wide_answers_only_structure_questions():
     assert model.blanket("0") == {"1", "40"}
     assert model.separated({"0"}, {"1599"}, {"1", "40"})
     assert model.free_parameters == 1600 + 2 * 40 * 39
-    assert model.inference_cost > MAX_CELLS
+    assert model.inference_cost > MOST_CELLS
     tracemalloc.start()
     queries = model.posterior, model.most_probable, lambda: model.log_z, lambda: model.sample(1)
     for query in (*queries, lambda: model.joint(["0"])):

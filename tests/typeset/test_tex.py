@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from factorbook.bundled import STATIC
 from factorbook.errors import FactorbookError
-from factorbook.typeset.tex import MACROS, MAX_LENGTH, escape_tex, render
+from factorbook.typeset.tex import MACROS, MOST_LENGTH, escape_tex, render
 
 
 def spoken(html):
@@ -50,7 +50,7 @@ def test_an_authors_macro_wins_and_leaks_nowhere():
         (r"\htmlStyle{position:fixed}{b}", "not allowed"),
         (r"\def\a{\a}\a", "Too many expansions"),
         ("{" * 5000 + "}" * 5000, "nested too deeply"),
-        ("x" * (MAX_LENGTH + 1), "at most"),
+        ("x" * (MOST_LENGTH + 1), "at most"),
     ],
     ids=lambda value: value[:20],
 )

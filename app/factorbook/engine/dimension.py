@@ -13,7 +13,7 @@ from factorbook.errors import TooLarge
 
 Family = frozenset[tuple[str, ...]]
 
-MAX_WORK = 2_000_000  # the count is #P-hard in general
+MOST_WORK = 2_000_000  # the count is #P-hard in general
 
 
 def dimension(scopes: Iterable[Iterable[str]], sizes: Mapping[str, int]) -> int:
@@ -30,7 +30,7 @@ def dimension(scopes: Iterable[Iterable[str]], sizes: Mapping[str, int]) -> int:
             if len(family) == 1:
                 total += weight * (prod(sizes[name] for name in min(family)) - 1)
                 continue
-            if (work := work + sum(map(len, family))) > MAX_WORK:
+            if (work := work + sum(map(len, family))) > MOST_WORK:
                 raise TooLarge("The factors overlap in too many ways to count the parameters.")
             for name, rest in _by_first_variable(family).items():
                 total += weight * (sizes[name] - 1)

@@ -18,7 +18,7 @@ from factorbook.engine.graph import Edge
 Scope = tuple[str, ...]
 Sizes = Mapping[str, int]
 
-MAX_CELLS = 50_000_000  # in all the tables of a plan that the engine will run
+MOST_CELLS = 50_000_000  # in all the tables of a plan that the engine will run
 HOPELESS = 10**12  # planning stops at a table with more cells than this
 
 _MOST_RESTARTS = 18
@@ -175,7 +175,7 @@ def best_plan(scopes: Sequence[Scope], sizes: Sizes) -> Plan:
     effort = sum(_CELLS_PER_STEP * (1 + len(step.fill_in)) for step in best.steps)
     random = Random(0)
     for attempt, heuristic in enumerate(islice(cycle(_RIVALS), _MOST_RESTARTS), start=1):
-        if attempt * effort > min(best.cost, _MOST_EFFORT) or best.cost > 100 * MAX_CELLS:
+        if attempt * effort > min(best.cost, _MOST_EFFORT) or best.cost > 100 * MOST_CELLS:
             break
         plan = greedy_plan(scopes, sizes, _noisy(heuristic, sizes, random))
         best = min(best, plan, key=lambda each: each.cost)

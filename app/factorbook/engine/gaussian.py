@@ -159,7 +159,7 @@ class GaussianNetwork(Model):
         self, count: int, seed: sampling.Seed = None, do: Values | None = None
     ) -> dict[str, Floats]:
         """Ancestral sampling. The draws are values, where a discrete model's are state indices."""
-        most = min(sampling.MAX_SAMPLES, MOST_DRAWS // len(self.variables))
+        most = min(sampling.MOST_SAMPLES, MOST_DRAWS // len(self.variables))
         sampling.check_count("samples", count, most, least=0)
         random = sampling.generator(seed)
         drawn = {name: np.full(count, value) for name, value in self.values(do).items()}

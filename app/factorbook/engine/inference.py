@@ -14,7 +14,7 @@ import numpy as np
 from factorbook.engine import compiler, sum_product
 from factorbook.engine.clique_tree import CliqueTree, clique_tree, elimination_tree
 from factorbook.engine.compiled import CompiledTree
-from factorbook.engine.elimination import HOPELESS, MAX_CELLS, Plan, Scope, Sizes, best_plan, cells
+from factorbook.engine.elimination import HOPELESS, MOST_CELLS, Plan, Scope, Sizes, best_plan, cells
 from factorbook.engine.factor import Factor, Floats, log_max, log_sum, product
 from factorbook.engine.posterior import Posterior
 from factorbook.engine.sum_product import Collected, Evidence, certain_states
@@ -22,9 +22,9 @@ from factorbook.engine.tuning import tuned
 from factorbook.errors import FactorbookError, ImpossibleEvidence, TooLarge
 
 FEW_CELLS = 4096
-MAX_JOINT_CELLS = 2**22
-MAX_JOINT_VARIABLES = 32
-MAX_JOINT_WORK = 40 * MAX_CELLS  # cells times queries, for a joint table made by the chain rule
+MOST_JOINT_CELLS = 2**22
+MOST_JOINT_VARIABLES = 32
+MOST_JOINT_WORK = 40 * MOST_CELLS  # cells times queries, for a joint table made by the chain rule
 
 
 class Inference:
@@ -47,7 +47,7 @@ class Inference:
 
     @cached_property
     def cost(self) -> int:
-        return self.plan.cost if self.plan.cost > MAX_CELLS else self.tree.cost
+        return self.plan.cost if self.plan.cost > MOST_CELLS else self.tree.cost
 
     @cached_property
     def compiled(self) -> CompiledTree | None:
@@ -62,7 +62,7 @@ class Inference:
     def whole(self) -> Floats | None:
         """Every assignment's log weight, if they are so few that a plan would take longer."""
         names = tuple(self.sizes)
-        if len(names) > MAX_JOINT_VARIABLES or cells(names, self.sizes) > FEW_CELLS:
+        if len(names) > MOST_JOINT_VARIABLES or cells(names, self.sizes) > FEW_CELLS:
             return None
         return product([Factor(names, np.ones([*self.sizes.values()])), *self.factors]).logs
 
@@ -90,9 +90,9 @@ class Inference:
 
     def joint(self, names: Scope, evidence: Evidence) -> Floats:
         """P(names | evidence). A factor of ones over the names puts them all in one clique."""
-        if len(names) > MAX_JOINT_VARIABLES or cells(names, self.sizes) > MAX_JOINT_CELLS:
+        if len(names) > MOST_JOINT_VARIABLES or cells(names, self.sizes) > MOST_JOINT_CELLS:
             raise TooLarge(
-                f"A joint table may have {MAX_JOINT_VARIABLES} variables and {MAX_JOINT_CELLS:,} "
+                f"A joint table may have {MOST_JOINT_VARIABLES} variables and {MOST_JOINT_CELLS:,} "
                 f"entries. This one over {len(names)} variables would be larger."
             )
         if self.whole is not None:
@@ -101,7 +101,7 @@ class Inference:
         ones = Factor(names, table + 1)
         factors = [factor.reduce(evidence) for factor in (*self.factors, ones)]
         joined = Inference(factors, self.sizes | dict.fromkeys(evidence, 1))
-        if joined.plan.cost > MAX_CELLS and names and self._affords(cells(names[:-1], self.sizes)):
+        if joined.plan.cost > MOST_CELLS and names and self._affords(cells(names[:-1], self.sizes)):
             return self._joint_by_chain_rule(names, evidence)
         collected = sum_product.collect(joined.tree, joined.factors, {})
         if collected.log_total == -np.inf:
@@ -136,7 +136,7 @@ class Inference:
         return table
 
     def _affords(self, queries: int) -> bool:
-        return self.plan.cost <= MAX_CELLS and queries * self.plan.cost <= MAX_JOINT_WORK
+        return self.plan.cost <= MOST_CELLS and queries * self.plan.cost <= MOST_JOINT_WORK
 
     def conditionals(self) -> tuple[Factor, ...]:
         """Elimination run backwards: P(variable | the neighbours it had), last eliminated first."""
@@ -163,7 +163,7 @@ class Inference:
         return collected
 
     def _impossible(self) -> ImpossibleEvidence:
-        if self.plan.cost <= MAX_CELLS:
+        if self.plan.cost <= MOST_CELLS:
             _ = self.log_z  # if Z is zero, that refusal comes first: the evidence is not to blame
         return ImpossibleEvidence("The evidence is impossible: the model gives it probability 0.")
 
@@ -177,13 +177,13 @@ def _rows(logs: Floats) -> Floats:
 
 
 def _affordable(plan: Plan) -> Plan:
-    if plan.cost <= MAX_CELLS:
+    if plan.cost <= MOST_CELLS:
         return plan
     step = max(plan.steps, key=lambda each: each.cells)
     raise TooLarge(
         "This is too wide for exact inference. The best elimination order found needs a "
         f"table of {'at least ' * (step.cells > HOPELESS)}{_count(step.cells)} entries, over "
-        f"{len(step.clique)} variables, and {_count(plan.cost)} in all. The limit is {MAX_CELLS:,}."
+        f"{len(step.clique)} variables, and {_count(plan.cost)} in all. The limit is {MOST_CELLS:,}."
     )
 
 

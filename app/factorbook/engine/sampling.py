@@ -19,8 +19,8 @@ if TYPE_CHECKING:
 
 Seed = int | tuple[int, ...] | None
 
-MAX_SAMPLES = 10**7
-MAX_DRAWS = 10**9  # samples times variables
+MOST_SAMPLES = 10**7
+MOST_DRAWS = 10**9  # samples times variables
 
 _WORTH_A_GUIDE = 5000  # samples
 _KEPT_CELLS = 64  # in a table whose guide is kept for next time
@@ -56,7 +56,7 @@ def sample(
     model: "DiscreteModel", count: int, seed: Seed = None, fixed: Mapping[str, int] | None = None
 ) -> dict[str, Ints]:
     """Draw a whole column of states at a time, for each variable in turn that is not `fixed`."""
-    check_count("samples", count, min(MAX_SAMPLES, MAX_DRAWS // len(model.variables)), least=0)
+    check_count("samples", count, min(MOST_SAMPLES, MOST_DRAWS // len(model.variables)), least=0)
     random = generator(seed)
     drawn: dict[str, Ints] = {}
     for table in model.conditionals:

@@ -11,7 +11,7 @@ from factorbook.engine.model import Variables
 from factorbook.errors import FactorbookError, ImpossibleEvidence, unknown
 
 ROW_TOLERANCE = 0.01
-MAX_ENERGY = 1e9  # next to a larger one, an ordinary energy would be lost to rounding
+MOST_ENERGY = 1e9  # next to a larger one, an ordinary energy would be lost to rounding
 
 
 class BadRow(FactorbookError):
@@ -76,8 +76,8 @@ def check_potential(factor: Factor, variables: Variables) -> None:
     check_shape(factor, variables)
     table, names = factor.table, ", ".join(factor.scope)
     if factor.is_energy:
-        valid = (np.abs(table) <= MAX_ENERGY) | (table == np.inf)
-        rule = f"Energies lie within ±{MAX_ENERGY:g}, or are inf for what cannot happen"
+        valid = (np.abs(table) <= MOST_ENERGY) | (table == np.inf)
+        rule = f"Energies lie within ±{MOST_ENERGY:g}, or are inf for what cannot happen"
     else:
         valid, rule = (table >= 0) & (table < np.inf), "Potentials are finite and not negative"
     if not valid.all():

@@ -5,7 +5,7 @@ from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from factorbook.engine.discrete import DiscreteModel
-from factorbook.engine.elimination import MAX_CELLS
+from factorbook.engine.elimination import MOST_CELLS
 from factorbook.engine.posterior import Posterior
 from factorbook.errors import ImpossibleEvidence, TooLarge
 from factorbook.figures.base import Figure
@@ -68,7 +68,7 @@ class Approximate(Stepped[S]):
     @property
     def too_wide(self) -> bool:
         """For an exact answer. A Bayesian network can be sampled however wide it is."""
-        return self.discrete.inference_cost > MAX_CELLS
+        return self.discrete.inference_cost > MOST_CELLS
 
     def on_again(self, state: S) -> S:
         return state.but(seed=state.seed + 1, step=min(state.step, 1))

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from markupsafe import Markup
 
 from factorbook.engine.discrete import DiscreteModel
-from factorbook.engine.elimination import MAX_CELLS
+from factorbook.engine.elimination import MOST_CELLS
 from factorbook.engine.posterior import Posterior
 from factorbook.figures.limits import check_size
 
@@ -22,7 +22,7 @@ def check_model(kind: str, model: DiscreteModel) -> None:
 
 def exact_answer(model: DiscreteModel, evidence: Mapping[str, str]) -> Posterior | None:
     """None if the model is too wide. Refuses impossible evidence before any step."""
-    return model.posterior(evidence) if model.inference_cost <= MAX_CELLS else None
+    return model.posterior(evidence) if model.inference_cost <= MOST_CELLS else None
 
 
 def subscripted(symbol: str, index: object, inside: str = "") -> Markup:

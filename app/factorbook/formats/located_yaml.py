@@ -9,8 +9,8 @@ import yaml
 
 from factorbook.errors import FactorbookError, TooLarge
 
-MAX_DEPTH = 32
-MAX_REPEATED = 1_000_000  # characters that aliases may repeat, in all
+MOST_DEPTH = 32
+MOST_REPEATED = 1_000_000  # characters that aliases may repeat, in all
 
 # The line of a value, and the places of its parts by key or index.
 Place = tuple[int, Mapping[str | int, Any]]
@@ -36,7 +36,7 @@ _ADVICE = {
     "block scalar": f"Unquoted text cannot start with > or |. {_QUOTE}",
     "flow sequence": "Close the list with ], and quote any item that holds brackets or braces.",
     "flow mapping": "Close the braces, and quote any item that holds brackets or braces.",
-    "nesting depth": f"It is nested more than {MAX_DEPTH} deep.",
+    "nesting depth": f"It is nested more than {MOST_DEPTH} deep.",
     "simple key": "Write `key: value`, with a space after the colon.",
     "did not find expected": f"{_INDENT} If its text starts with a quote or a bracket: {_QUOTE}",
 }
@@ -115,8 +115,8 @@ class _Builder:
             return self.alias(event)
         if event.tag:
             raise self.error(event, f"Unquoted text cannot start with !. {_QUOTE}")
-        if depth > MAX_DEPTH:
-            raise TooLarge(f"This is nested more than {MAX_DEPTH} deep.", line=self.line(event))
+        if depth > MOST_DEPTH:
+            raise TooLarge(f"This is nested more than {MOST_DEPTH} deep.", line=self.line(event))
         before = self.size
         self.size += 1
         value: Any
@@ -165,8 +165,8 @@ class _Builder:
         value, place, size = self.anchors[event.anchor]
         self.size += size
         self.repeated += size
-        if self.repeated > MAX_REPEATED:
-            message = f"The aliases repeat more than {MAX_REPEATED:,} characters."
+        if self.repeated > MOST_REPEATED:
+            message = f"The aliases repeat more than {MOST_REPEATED:,} characters."
             raise TooLarge(message, line=self.line(event))
         return value, (self.line(event), place[1])
 

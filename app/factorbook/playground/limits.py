@@ -14,7 +14,7 @@ MOST_VARIABLES = 500
 MOST_EDGES = 1_500
 MOST_STATES = 100  # of one variable
 MOST_CELLS = 200_000
-SECONDS = 15
+MOST_SECONDS = 15
 
 
 def check_model(model: Model) -> Model:

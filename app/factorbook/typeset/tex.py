@@ -14,7 +14,7 @@ from markupsafe import Markup
 from factorbook.bundled import STATIC
 from factorbook.errors import FactorbookError, TooLarge
 
-MAX_LENGTH = 20_000
+MOST_LENGTH = 20_000
 NO_MACROS: Mapping[str, str] = frozendict()
 MACROS = frozendict(
     {
@@ -65,8 +65,8 @@ _starting = Lock()
 
 def render(tex: str, *, display: bool = False, macros: Mapping[str, str] = NO_MACROS) -> Markup:
     """A formula as HTML with MathML. `macros` maps names such as `\\E` to their TeX."""
-    if len(tex) > MAX_LENGTH:
-        raise TooLarge(f"A formula may have at most {MAX_LENGTH:,} characters.")
+    if len(tex) > MOST_LENGTH:
+        raise TooLarge(f"A formula may have at most {MOST_LENGTH:,} characters.")
     return _render(tex, display, frozendict(macros))
 
 

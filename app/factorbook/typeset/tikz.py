@@ -9,7 +9,7 @@ import tikra
 from markupsafe import Markup
 
 from factorbook.errors import FactorbookError, TooLarge
-from factorbook.typeset.tex import MACROS, MAX_LENGTH, NO_MACROS
+from factorbook.typeset.tex import MACROS, MOST_LENGTH, NO_MACROS
 
 ADVICE = "Check its spelling, or draw it with plain nodes and paths, or use an image."
 # TeX sets labels at 10 pt; this brings them to the size of the lesson's text.
@@ -30,8 +30,8 @@ class Picture:
 
 def draw(code: str, *, prefix: str, macros: Mapping[str, str] = NO_MACROS) -> Picture:
     """A `tikzpicture` as inline SVG, all of whose ids start with `prefix`."""
-    if len(code) > 5 * MAX_LENGTH:
-        raise TooLarge(f"A picture may have at most {5 * MAX_LENGTH:,} characters.")
+    if len(code) > 5 * MOST_LENGTH:
+        raise TooLarge(f"A picture may have at most {5 * MOST_LENGTH:,} characters.")
     # tikra takes the closing brace of \^{} for the letter under the accent.
     code = re.sub(r"\\\^\{ *\}|\\textasciicircum\b(?:\{\})?", r"\\text{^}", code)
     try:

@@ -8,7 +8,7 @@ from factorbook.engine.approximate.chains import MOST_CHAINS, Chains
 from factorbook.engine.approximate.entries import observed
 from factorbook.engine.approximate.weighting import Weighted
 from factorbook.engine.discrete import DiscreteModel
-from factorbook.engine.sampling import MAX_DRAWS, Seed, check_count, generator
+from factorbook.engine.sampling import MOST_DRAWS, Seed, check_count, generator
 
 MOST_STAGES = 100_000
 
@@ -17,7 +17,7 @@ def anneal(model: DiscreteModel, stages: int, runs: int, seed: Seed = None) -> W
     """The mean weight estimates Z. With one stage this is importance sampling from the uniform."""
     observed(model, None)
     check_count("runs", runs, MOST_CHAINS)
-    check_count("stages", stages, min(MOST_STAGES, MAX_DRAWS // (runs * len(model.variables))))
+    check_count("stages", stages, min(MOST_STAGES, MOST_DRAWS // (runs * len(model.variables))))
     walk = Chains(model, {}, runs, generator(seed))
     log_weights = np.full(runs, sum(map(log, model.sizes.values())))  # Z, with the factors off
     for stage in range(stages):

@@ -13,7 +13,7 @@ from factorbook.engine.approximate.weighting import holds
 from factorbook.engine.discrete import DiscreteModel
 from factorbook.engine.factor import Floats, Ints, softmax
 from factorbook.engine.model import Assignment
-from factorbook.engine.sampling import MAX_DRAWS, Seed, check_count, generator
+from factorbook.engine.sampling import MOST_DRAWS, Seed, check_count, generator
 from factorbook.errors import ImpossibleEvidence
 
 MOST_SWEEPS = 10**6
@@ -102,7 +102,7 @@ def gibbs_sampling(
     """Discard `burn_in` sweeps of each chain, and keep the next `sweeps`."""
     observed(model, evidence)
     check_count("chains", chains, MOST_CHAINS)
-    most = min(MOST_SWEEPS, MAX_DRAWS // (chains * len(model.variables)))
+    most = min(MOST_SWEEPS, MOST_DRAWS // (chains * len(model.variables)))
     check_count("sweeps", sweeps, most)
     check_count("sweeps of burn-in", burn_in, most, least=0)
     walk = Chains(model, evidence or {}, chains, generator(seed))

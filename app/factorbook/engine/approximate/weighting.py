@@ -24,7 +24,7 @@ from factorbook.engine.approximate.entries import (
 from factorbook.engine.discrete import DiscreteModel
 from factorbook.engine.factor import Factor, Floats, Ints, softmax
 from factorbook.engine.model import Assignment
-from factorbook.engine.sampling import MAX_SAMPLES, Seed, check_count
+from factorbook.engine.sampling import MOST_SAMPLES, Seed, check_count
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +117,7 @@ def rejection_sampling(
     model: DiscreteModel, evidence: Assignment | None, count: int, seed: Seed = None
 ) -> Weighted:
     seen = observed(model, evidence)
-    check_count("samples", count, MAX_SAMPLES)
+    check_count("samples", count, MOST_SAMPLES)
     samples = sampling.sample(model, count, seed)
     return Weighted(model, samples, np.where(holds(seen, samples), 0.0, -np.inf))
 
@@ -126,7 +126,7 @@ def likelihood_weighting(
     model: DiscreteModel, evidence: Assignment | None, count: int, seed: Seed = None
 ) -> Weighted:
     seen = observed(model, evidence)
-    check_count("samples", count, MAX_SAMPLES)
+    check_count("samples", count, MOST_SAMPLES)
     samples = sampling.sample(model, count, seed, fixed=seen)
     return Weighted(model, samples, log_product(_tables_of(model, seen), samples))
 

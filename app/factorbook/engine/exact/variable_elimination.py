@@ -10,7 +10,7 @@ import numpy as np
 from factorbook.engine.discrete import require_tables
 from factorbook.engine.elimination import (
     HEURISTICS,
-    MAX_CELLS,
+    MOST_CELLS,
     EliminationGraph,
     Plan,
     Scope,
@@ -108,8 +108,8 @@ class Query:
 
     def eliminate(self, plan: Plan) -> Iterator[Elimination]:
         """Carry out the plan, one variable at a time."""
-        if plan.cost > MAX_CELLS:
-            raise TooLarge(f"This order needs more than {MAX_CELLS:,} table entries, the limit.")
+        if plan.cost > MOST_CELLS:
+            raise TooLarge(f"This order needs more than {MOST_CELLS:,} table entries, the limit.")
         factors = list(self.factors)
         for step, bucket in zip(plan.steps, self.buckets(plan), strict=False):
             table = self._multiply([factors[i] for i in bucket], (*step.neighbours, step.variable))

@@ -17,7 +17,7 @@ from factorbook.engine.sampling import Seed, generator
 from factorbook.errors import FactorbookError, TooLarge, unknown
 
 EMPTY = -1
-MAX_TABLE = 1_000_000  # cells
+MOST_TABLE = 1_000_000  # cells
 
 
 class Data:
@@ -80,8 +80,8 @@ class Data:
 
     def shape(self, scope: Sequence[str]) -> tuple[int, ...]:
         self._check_names(scope)
-        if cells(scope, self.sizes) > MAX_TABLE:
-            raise TooLarge(f'The table of "{scope[-1]}" may have at most {MAX_TABLE:,} cells.')
+        if cells(scope, self.sizes) > MOST_TABLE:
+            raise TooLarge(f'The table of "{scope[-1]}" may have at most {MOST_TABLE:,} cells.')
         return tuple(self.sizes[name] for name in scope)
 
     def cells(self, scope: Sequence[str]) -> Ints:

@@ -20,8 +20,8 @@ from factorbook.errors import FactorbookError, TooLarge
 ROUNDS = 14
 FIRST_RHO, GROWTH = 0.01, 10
 THRESHOLD = 0.3
-MAX_VARIABLES = 100
-MAX_VALUE = 1e50
+MOST_VARIABLES = 100
+MOST_VALUE = 1e50
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,8 +83,8 @@ def notears(columns: Mapping[str, ArrayLike], standardise: bool = False) -> Iter
 
 
 def _covariance(columns: Mapping[str, ArrayLike], standardise: bool) -> Floats:
-    if len(columns) > MAX_VARIABLES:
-        raise TooLarge(f"NOTEARS allows at most {MAX_VARIABLES} variables.")
+    if len(columns) > MOST_VARIABLES:
+        raise TooLarge(f"NOTEARS allows at most {MOST_VARIABLES} variables.")
     try:
         table = np.array(list(columns.values()), dtype=float)
     except (TypeError, ValueError):
@@ -92,8 +92,8 @@ def _covariance(columns: Mapping[str, ArrayLike], standardise: bool) -> Floats:
     if table.ndim != 2 or table.shape[1] <= len(table):
         raise FactorbookError("NOTEARS needs more rows than there are variables.")
     for name, column in zip(columns, table, strict=True):
-        if not (np.abs(column) < MAX_VALUE).all() or column.std() < 1 / MAX_VALUE:
-            raise FactorbookError(f'"{name}" needs values that vary, within ±{MAX_VALUE:g}.')
+        if not (np.abs(column) < MOST_VALUE).all() or column.std() < 1 / MOST_VALUE:
+            raise FactorbookError(f'"{name}" needs values that vary, within ±{MOST_VALUE:g}.')
     table -= table.mean(axis=1, keepdims=True)
     table /= table.std(axis=1, keepdims=True) if standardise else 1
     return np.asarray(table @ table.T / table.shape[1])

@@ -11,7 +11,7 @@ import numpy as np
 from factorbook.engine.elimination import cells
 from factorbook.engine.factor import Ints
 from factorbook.engine.graph import Graph
-from factorbook.engine.learning.data import MAX_TABLE, Data
+from factorbook.engine.learning.data import MOST_TABLE, Data
 from factorbook.engine.learning.tables import Family, families
 from factorbook.errors import FactorbookError
 
@@ -48,7 +48,7 @@ class Bic:
 
     def fits(self, child: str, parents: Collection[str]) -> bool:
         """Whether the table is small enough to count."""
-        return cells((*parents, child), self.data.sizes) <= MAX_TABLE
+        return cells((*parents, child), self.data.sizes) <= MOST_TABLE
 
     def _family(self, child: str, parents: frozenset[str]) -> Score:
         """The sum of N(u, x) log N(u, x) / N(u), taken as two sums of n log n."""

@@ -19,7 +19,7 @@ from factorbook.engine.learning.data import Data
 from factorbook.engine.learning.score import Bic, Parents, Score
 from factorbook.errors import FactorbookError, TooLarge, unknown
 
-MAX_VARIABLES = 500
+MOST_VARIABLES = 500
 DECIMALS = 6  # gains that agree to these are ties, which go to the earlier nodes
 
 
@@ -52,8 +52,8 @@ class Position:
     def at(cls, bic: Bic, graph: Graph | None = None) -> "Position":
         """At this graph, or else at the one with no arrows."""
         graph = graph or Graph(tuple(bic.data.variables), ())
-        if len(graph.nodes) > MAX_VARIABLES:
-            raise TooLarge(f"The search allows at most {MAX_VARIABLES} variables.")
+        if len(graph.nodes) > MOST_VARIABLES:
+            raise TooLarge(f"The search allows at most {MOST_VARIABLES} variables.")
         bic(graph)  # refuses a graph that does not suit the data
         parents = {name: frozenset(graph.parents[name]) for name in graph.nodes}
         return cls(bic, parents, np.array([_toggles(bic, parents, head) for head in parents]).T)

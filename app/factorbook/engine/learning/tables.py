@@ -15,7 +15,7 @@ from factorbook.errors import FactorbookError
 Family = tuple[str, ...]  # (*parents, child)
 Counts = Mapping[Family, Floats | Ints]
 
-MAX_PRIOR = 1e9
+MOST_PRIOR = 1e9
 
 
 def fit(graph: Graph, data: Data, prior: float = 0) -> BayesianNetwork:
@@ -36,8 +36,10 @@ def from_counts(variables: Variables, counts: Counts, prior: float = 0) -> Bayes
 
 
 def check_prior(prior: float) -> None:
-    if not isinstance(prior, Real) or not 0 <= prior <= MAX_PRIOR:
-        raise FactorbookError(f"The prior is a pseudocount from 0 to {MAX_PRIOR:g}, not {prior!r}.")
+    if not isinstance(prior, Real) or not 0 <= prior <= MOST_PRIOR:
+        raise FactorbookError(
+            f"The prior is a pseudocount from 0 to {MOST_PRIOR:g}, not {prior!r}."
+        )
 
 
 def families(graph: Graph) -> list[Family]:
