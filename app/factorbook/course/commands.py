@@ -23,15 +23,19 @@ def opened(book: Path | None, database: str | None, prefix: str = "") -> Databas
 
 
 def create(database: Database, name: str, as_json: bool) -> str:
-    return _shown(database.write(lambda store: store.classes.create(name)), as_json)
+    return _shown(database, database.write(lambda store: store.classes.create(name)), as_json)
 
 
 def replace(database: Database, name: str, link: Link, as_json: bool) -> str:
-    return _shown(database.write(lambda store: store.classes.replace(name, link)), as_json)
+    return _shown(
+        database, database.write(lambda store: store.classes.replace(name, link)), as_json
+    )
 
 
-def _shown(secrets: dict[Link, str], as_json: bool) -> str:
+def _shown(database: Database, secrets: dict[Link, str], as_json: bool) -> str:
     paths = {link: urls.address(_ROUTES[link], secret) for link, secret in secrets.items()}
     if as_json:
         return json.dumps(paths)
-    return "\n".join([*(f"{_USES[link]}\n    {path}" for link, path in paths.items()), _ADVICE])
+    where = f"The links work only on a server that keeps its progress in {database}"
+    uses = [f"{_USES[link]}\n    {path}" for link, path in paths.items()]
+    return "\n".join([*uses, _ADVICE, where])

@@ -167,7 +167,7 @@ class _PostgreSQL:
                 hide_parameters=True,
             )
         except ImportError:
-            message = 'PostgreSQL needs its driver. Run: pip install "factorbook[postgresql]"'
+            message = 'PostgreSQL needs its driver. Run: pip install "psycopg[binary]"'
             raise FactorbookError(message) from None
 
     def create(self) -> None:

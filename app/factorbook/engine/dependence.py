@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from factorbook.engine.discrete import DiscreteModel
+from factorbook.engine.factor import Floats
 from factorbook.engine.model import Assignment
 
 ROUNDING = 1e-12
@@ -41,17 +42,22 @@ class Contrast(NamedTuple):
 
 
 def contrast(
+    model: DiscreteModel, xs: Sequence[str], ys: Sequence[str], given: Sequence[str] = ()
+) -> Contrast:
+    """The most that `ys` can move any state of `xs`, under any one state of `given`."""
+    return contrast_in(model.joint([*xs, *ys, *given]), model, xs, ys, given)
+
+
+def contrast_in(
+    joint: Floats,
     model: DiscreteModel,
     xs: Sequence[str],
     ys: Sequence[str],
     given: Sequence[str] = (),
-    evidence: Assignment | None = None,
     state: int | None = None,
 ) -> Contrast:
-    """The most that `ys` can move a `state` of `xs`, under any one state of `given`. By default
-    the state is the one that moves most."""
-    sizes = [prod(model.shape(names)) for names in (xs, ys, given)]
-    joint = model.joint([*xs, *ys, *given], evidence).reshape(sizes)
+    """The same from a table over those variables, and if asked for just one `state` of `xs`."""
+    joint = joint.reshape([prod(model.shape(names)) for names in (xs, ys, given)])
     weight = np.add.reduce(joint)
     p = joint / np.where(weight, weight, np.nan)  # fmax and fmin pass over what is impossible
     gaps = np.fmax(np.fmax.reduce(p, axis=1) - np.fmin.reduce(p, axis=1), -1).tolist()

@@ -183,7 +183,8 @@ def _affordable(plan: Plan) -> Plan:
     raise TooLarge(
         "This is too wide for exact inference. The best elimination order found needs a "
         f"table of {'at least ' * (step.cells > HOPELESS)}{_count(step.cells)} entries, over "
-        f"{len(step.clique)} variables, and {_count(plan.cost)} in all. The limit is {MOST_CELLS:,}."
+        f"{len(step.clique)} variables, and {_count(plan.cost)} in all. "
+        f"The limit is {MOST_CELLS:,}."
     )
 
 

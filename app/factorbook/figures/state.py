@@ -1,6 +1,7 @@
 """A reader's state: a few fields that travel as a query string."""
 
-from collections.abc import Collection, Hashable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
+from functools import cache
 from typing import Self, TypeVar
 from urllib.parse import parse_qs, quote_plus
 
@@ -22,8 +23,8 @@ class State(Fields):
         """The query's fields. Those with their default value here and at the start are left out."""
         return [
             (name, str(text))
-            for name, field in type(self).model_fields.items()
-            if not (value := getattr(self, name)) == getattr(start, name) == field.default
+            for name, default in _defaults(type(self))
+            if not (value := getattr(self, name)) == getattr(start, name) == default
             for text in _texts(value)
         ]
 
@@ -63,7 +64,14 @@ def without(items: Collection[T], *unwanted: T) -> tuple[T, ...]:
     return tuple(each for each in items if each not in unwanted)
 
 
-def _texts(value: object) -> Iterator[object]:
+@cache
+def _defaults(kind: type[State]) -> list[tuple[str, object]]:
+    return [(name, field.default) for name, field in kind.model_fields.items()]
+
+
+def _texts(value: object) -> Sequence[object]:
+    if isinstance(value, tuple):
+        return value or [""]
     if isinstance(value, Mapping):
-        value = tuple(f"{name}={state}" for name, state in value.items())
-    yield from (value or ("",)) if isinstance(value, tuple) else (value,)
+        return [f"{name}={state}" for name, state in value.items()] or [""]
+    return [value]

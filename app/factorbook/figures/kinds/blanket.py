@@ -6,7 +6,9 @@ from math import prod
 from typing import Literal
 
 from factorbook.engine.blanket import blanket
-from factorbook.engine.dependence import contrast
+from factorbook.engine.dependence import contrast_in
+from factorbook.engine.elimination import Scope
+from factorbook.engine.factor import Floats
 from factorbook.engine.paths import open_path
 from factorbook.errors import FactorbookError, TooLarge
 from factorbook.figures.base import Figure, View
@@ -72,19 +74,29 @@ class Blanket(Figure[BlanketState]):
         except TooLarge:
             return {}
 
-    def _numbers(self, node: str, given: Sequence[str], rest: Sequence[str]) -> View | None:
+    def _numbers(self, node: str, given: Sequence[str], rest: Scope) -> View | None:
         """How far each of a few other variables, and then all at once, can move the node."""
         if not self.likeliest:
             return None
         evidence = {name: self.likeliest[name] for name in given}
-        groups: list[Sequence[str]] = [[name] for name in rest[:MOST_OTHERS]]
-        if len(rest) > 1 and prod(self.model.shape([node, *rest])) <= MOST_CELLS:
-            groups.append(rest)
+        joints = self._joints(node, rest, evidence)
+        own = next(iter(joints.values())) if rest else self.discrete.joint([node], evidence)
         return {
             "evidence": evidence,
             "event": self.model.decode([node], 0),
-            "p": self.discrete.posterior(evidence)[node][0],
+            "p": float(own[0].sum()),
             "rows": [
-                (g, contrast(self.discrete, [node], g, (), evidence, state=0)) for g in groups
+                (group, contrast_in(joint, self.discrete, [node], group, state=0))
+                for group, joint in joints.items()
             ],
         }
+
+    def _joints(self, node: str, rest: Scope, evidence: Mapping[str, str]) -> dict[Scope, Floats]:
+        """The node's joint table with each of the first few, and with all if that is small."""
+        few = rest[:MOST_OTHERS]
+        if len(rest) < 2 or prod(self.model.shape([node, *rest])) > MOST_CELLS:
+            return {(name,): self.discrete.joint([node, name], evidence) for name in few}
+        whole = self.discrete.joint([node, *rest], evidence)
+        axes = range(1, whole.ndim)
+        pairs = {(name,): whole.sum(without(axes, 1 + rest.index(name))) for name in few}
+        return {**pairs, rest: whole}
