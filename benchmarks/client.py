@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from time import perf_counter
 from urllib.parse import urlencode, urlsplit
 
-from factorbook.web.server import KEEP_ALIVE
+from factorbook.web.tuning import KEEP_ALIVE
 
 
 @dataclass(frozen=True)

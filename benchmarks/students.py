@@ -21,8 +21,8 @@ from factorbook.book import Book
 from factorbook.bundled import CONTENT
 from factorbook.questions.answers import TypeNumber
 from factorbook.questions.practice import GENERATED, MOST_VARIANTS
-from factorbook.web.server import allow_many_connections
 from factorbook.web.site import Site
+from factorbook.web.tuning import allow_many_connections
 
 STUDENTS, SECONDS, PAUSE = 1000, 60, 2
 FEWEST = 125  # a hall that misses the target is halved, down to this

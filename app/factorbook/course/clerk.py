@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import closing, suppress
 from queue import SimpleQueue
-from socket import socket
+from socket import SHUT_RD, socket
 from threading import Thread
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -80,6 +80,7 @@ class Clerk:
 def serve(location: Location, line: socket) -> None:
     """Until the server hangs up, or dies."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # it is for the server, which has jobs to finish
+    signal.signal(signal.SIGTERM, lambda *_: line.shutdown(SHUT_RD))  # end as after a hang-up
     with closing(Clerk(location)) as clerk, suppress(OSError):
         for batch in _batches(line):
             reply = pickle.dumps(clerk.do(batch))

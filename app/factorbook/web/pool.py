@@ -67,13 +67,9 @@ class Pool:
         except BrokenExecutor:
             raise Busy("The server lost this request. Try again.") from None
         except (TimeoutError, ProcessExpired, MemoryError) as error:
-            if restraint.ran_out_of_time(error):
-                raise TooLarge(
-                    f"This took longer than the {self.seconds} seconds allowed."
-                ) from None
-            raise TooLarge(
-                f"This needs more than the {restraint.BYTES >> 30} GB of memory allowed."
-            ) from None
+            late = f"This took longer than the {self.seconds} seconds allowed."
+            large = f"This needs more than the {restraint.BYTES >> 30} GB of memory allowed."
+            raise TooLarge(late if restraint.ran_out_of_time(error) else large) from None
         finally:
             self.waiting -= 1
 

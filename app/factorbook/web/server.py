@@ -1,6 +1,5 @@
 """Serving a book with uvicorn."""
 
-import gc
 import ipaddress
 import os
 import socket
@@ -13,7 +12,6 @@ from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
-from threadpoolctl import threadpool_limits
 
 from factorbook.book import Book, urls
 from factorbook.bundled import CONTENT
@@ -21,13 +19,11 @@ from factorbook.course.location import Location, locate
 from factorbook.course.records import TooNew, Unavailable
 from factorbook.course.revisions import refuse_newer_file
 from factorbook.errors import FactorbookError, located
+from factorbook.web import tuning
 from factorbook.web.app import create_app
 
 # How each of uvicorn's worker processes learns what to open.
 _BOOK, _DATABASE = "FACTORBOOK_BOOK", "FACTORBOOK_DATABASE"
-KEEP_ALIVE = 30  # seconds; a click after a pause for thought should not wait to connect again
-_HANDLES = 8
-_OPEN_FILES = 10_240  # the most that macOS allows
 
 
 @dataclass(frozen=True)
@@ -61,19 +57,17 @@ def serve(book: Path | None, settings: Settings) -> None:
     if settings.workers > 1 or sys.platform == "win32":
         uvicorn.run(f"{__name__}:worker", factory=True, workers=settings.workers, **options)
         return
-    # uvloop takes one new connection from each handle at each turn of its loop. With only one, a
-    # class that arrives together would queue at the door of a server that has time for it.
     listener = _listen(settings.host, options["port"])
     with suppress(KeyboardInterrupt):
         server = uvicorn.Server(uvicorn.Config(worker, factory=True, **options))
-        server.run([listener, *(listener.dup() for _ in range(_HANDLES - 1))])
+        server.run(tuning.handles_on(listener))
 
 
 def _uvicorn_options(settings: Settings) -> dict[str, Any]:
     return {
         "host": settings.host,
         "port": _free(settings.host, settings.port),
-        "timeout_keep_alive": KEEP_ALIVE,
+        "timeout_keep_alive": tuning.KEEP_ALIVE,
         "server_header": False,
         "log_level": "warning",
         "access_log": False,  # private links have their secrets in the path
@@ -117,25 +111,8 @@ class _Watching(uvicorn.Server):
 
 
 def worker() -> Starlette:
-    allow_many_connections()
-    threadpool_limits(1)
-    gc.set_threshold(2000, 3, 1000)  # fewer searches for garbage, and very few of everything
-    sys.setswitchinterval(0.0002)  # a click waits this long for a busy thread, several times over
+    tuning.tune()
     return create_app(Book(os.environ[_BOOK]), warm=True, database=os.environ[_DATABASE])
-
-
-def allow_many_connections() -> None:
-    """Each is an open file, and a shell usually allows fewer than a lecture hall needs."""
-    if sys.platform != "win32":
-        import fcntl
-        import resource
-
-        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-        most = min(hard, _OPEN_FILES)
-        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, most), hard))
-        # Linux stops a process that has threads for a moment, whenever its table of files doubles.
-        with Path(os.devnull).open() as file, suppress(OSError):
-            os.close(fcntl.fcntl(file, fcntl.F_DUPFD, most - 1))
 
 
 def _free(host: str, port: int) -> int:

@@ -98,5 +98,7 @@ class Blanket(Figure[BlanketState]):
             return {(name,): self.discrete.joint([node, name], evidence) for name in few}
         whole = self.discrete.joint([node, *rest], evidence)
         axes = range(1, whole.ndim)
-        pairs = {(name,): whole.sum(without(axes, 1 + rest.index(name))) for name in few}
-        return {**pairs, rest: whole}
+        pairs: dict[Scope, Floats] = {
+            (name,): whole.sum(without(axes, 1 + rest.index(name))) for name in few
+        }
+        return pairs | {rest: whole}
