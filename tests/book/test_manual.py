@@ -9,12 +9,11 @@ import pytest
 from click.testing import CliRunner
 
 from factorbook import formats
-from factorbook.book import Book, check
+from factorbook.book import check
 from factorbook.book.front_matter import BookSettings, FrontMatter
 from factorbook.book.roles import ROLES
 from factorbook.bundled import CONTENT
 from factorbook.cli import main
-from factorbook.web.app import create_app
 from tests.reader import Reader, write_book
 
 
@@ -112,9 +111,9 @@ def test_every_command_is_there_with_exactly_its_options(name, command):
     assert set(listed) == {flag for each in options for flag in each.opts}
 
 
-def test_every_json_route_is_there_with_an_example():
+def test_every_json_route_is_there_with_an_example(bundled):
     manual = page("http")
-    for path in create_app(Book(CONTENT)).openapi()["paths"]:
+    for path in bundled.get("/openapi.json").json()["paths"]:
         assert f"{path}`" in manual
         assert "{" not in path or f"POST {path.format(name='lawn')} " in manual
 

@@ -62,6 +62,7 @@ def test_a_bad_request_says_what_was_wrong(bundled, route, body, code, words):
 
 def test_a_huge_body_is_refused(bundled):
     assert post(bundled, "blanket", node="x" * 20_000_000).status_code == 413
+    assert bundled.answer("/questions/d-separation/close-what-was-opened", "x" * 2**21).code == 413
 
 
 def test_a_large_model_is_answered_and_refused_by_another_process(publish):
