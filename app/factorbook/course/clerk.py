@@ -22,7 +22,7 @@ if TYPE_CHECKING:
     from factorbook.course.store import Store
 
 THREADS = 8
-GATHERING = 0.01  # seconds after a batch, so that a crowd's next one is worth a commit
+GATHERING = 0.01  # seconds after several jobs, so that a crowd's next batch is worth a commit
 SECONDS_A_JOB = 0.02  # added to the time allowed, so that a crowd is not taken for an outage
 SIZE_BYTES = 8  # that give the size of each reply
 
@@ -85,7 +85,7 @@ def serve(location: Location, line: socket) -> None:
         for batch in _batches(line):
             reply = pickle.dumps(clerk.do(batch))
             line.sendall(len(reply).to_bytes(SIZE_BYTES) + reply)
-            time.sleep(GATHERING)
+            time.sleep(GATHERING * (len(batch) > 1))
 
 
 def _batches(line: socket) -> Iterator[list[Job]]:

@@ -84,4 +84,4 @@ def contrast_in(
 def _first_largest(values: Sequence[float]) -> int:
     """So that rounding does not choose between yes and no."""
     enough = max(values) - ROUNDING / 100
-    return next(place for place, value in enumerate(values) if value >= enough)
+    return [value >= enough for value in values].index(True)

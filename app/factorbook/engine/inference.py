@@ -113,16 +113,26 @@ class Inference:
 
     def _joint_from_whole(self, whole: Floats, names: Scope, evidence: Evidence) -> Floats:
         """Strike out, sum and normalise."""
+        weights = self._struck_out(whole, evidence) if evidence else self._weights
+        letter = dict(zip(self.sizes, ascii_letters, strict=False))
+        every, wanted = "".join(letter.values()), "".join([letter[name] for name in names])
+        table = np.einsum(f"{every}->{wanted}", weights)
+        return np.asarray(table / np.add.reduce(table, axis=None))
+
+    @cached_property
+    def _weights(self) -> Floats:
+        assert self.whole is not None
+        return self._struck_out(self.whole, {})
+
+    def _struck_out(self, whole: Floats, evidence: Evidence) -> Floats:
+        """Weights that are 0 where they disagree with the evidence, and 1 at the largest."""
         kept = tuple([evidence.get(name, slice(None)) for name in self.sizes])
         logs = whole[kept]
         if (largest := np.maximum.reduce(logs, axis=None)) == -np.inf:
             raise self._impossible()
         weights = np.zeros(whole.shape)
         weights[kept] = np.exp(logs - largest)
-        letter = dict(zip(self.sizes, ascii_letters, strict=False))
-        every, wanted = "".join(letter.values()), "".join([letter[name] for name in names])
-        table = np.einsum(f"{every}->{wanted}", weights)
-        return np.asarray(table / np.add.reduce(table, axis=None))
+        return weights
 
     def _joint_by_chain_rule(self, names: Scope, evidence: Evidence) -> Floats:
         """P(a, b) = P(a) P(b | a), with a query for each state of a, and no wider clique."""

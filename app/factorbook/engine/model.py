@@ -79,7 +79,7 @@ class Model:
         for name in scope:
             if not self.variables[name]:
                 raise FactorbookError(f'The model does not list the states of "{name}".')
-        return tuple(len(self.variables[name]) for name in scope)
+        return tuple([len(self.variables[name]) for name in scope])
 
     @cached_property
     def sizes(self) -> Mapping[str, int]:
@@ -103,7 +103,7 @@ class Model:
         for name in reversed(scope):
             cell, index = divmod(cell, len(self.variables[name]))
             states[name] = self.variables[name][index]
-        return {name: states[name] for name in scope}
+        return dict(reversed(states.items()))
 
     def encode(self, assignment: Assignment) -> dict[str, int]:
         """State names as state indices."""

@@ -9,7 +9,9 @@ def probability(p: float, decimals: int = 3) -> str:
     """To fixed decimals, but never rounded to a certainty that it is not."""
     text = f"{p:.{decimals}f}"
     unit = 10.0**-decimals
-    if p > 0 and p < unit and not float(text):
+    if unit <= p <= 1 - unit:
+        return text
+    if 0 < p < unit and not float(text):
         return f"<{unit:.{decimals}f}"
     return f">{1 - unit:.{decimals}f}" if p < 1 - 1e-12 and float(text) == 1 else text
 

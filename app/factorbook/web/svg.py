@@ -88,13 +88,11 @@ def spoken(label: Label, mark: Mark) -> str:
 
 def nodes(picture: Picture, marks: Mapping[str, Mark], link: Link | None) -> Markup:
     drawn = []
-    for name, box in picture.layout.boxes.items():
-        mark, label = marks.get(name, UNMARKED), picture.labels[name]
+    for name in picture.layout.boxes:
+        mark = marks.get(name, UNMARKED)
         tag, role = ("a", f'href="{link("node", name)}"') if link else ("g", 'role="img"')
-        drawn.append(
-            f'<{tag} class="node {mark.style}" {role} data-node="{_text(name)}" '
-            f'aria-label="{_text(spoken(label, mark))}">{_shape(box, label)}</{tag}>'
-        )
+        rest = _node(picture, name, mark.says, mark.note)
+        drawn.append(f'<{tag} class="node {mark.style}" {role} {rest}</{tag}>')
     return Markup("".join(drawn))
 
 
@@ -171,6 +169,14 @@ def _card_rows(card: Card) -> list[tuple[str, str, str, str]]:
         )
         for state, text, top in card.rows
     ]
+
+
+@lru_cache(maxsize=2048)
+def _node(picture: Picture, name: str, says: str, note: str) -> str:
+    """The end of its opening tag, and all that is inside."""
+    box, label = picture.layout.boxes[name], picture.labels[name]
+    said = _text(spoken(label, Mark("", note, says)))
+    return f'data-node="{_text(name)}" aria-label="{said}">{_shape(box, label)}'
 
 
 def _wire(line: Wire, style: str) -> str:
