@@ -18,7 +18,7 @@ from factorbook.figures.options import Seed
 from factorbook.figures.rewired import rewired
 from factorbook.figures.stepper import Stepped, StepState
 
-MOST_VARIABLES = 12
+MOST_VARIABLES, LIGHT_VARIABLES = 12, 5
 LOWEST_H, HIGHEST_H = 1e-8, 1e2  # on the plot
 
 
@@ -43,6 +43,11 @@ class Notears(Stepped[NotearsState]):
     def opening(self, state: NotearsState) -> NotearsState:
         check_size(self.kind, len(self.network.variables), MOST_VARIABLES)
         return state
+
+    def is_heavy_for(self, query: str) -> bool:
+        """Standardised data favour neither way round of an arrow, and take far more steps."""
+        standardised = "standard" in query or self.start.units == "standard"
+        return standardised or len(self.graph.nodes) > LIGHT_VARIABLES
 
     def last_step(self, state: NotearsState) -> int:
         return ROUNDS
