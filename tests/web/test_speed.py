@@ -98,3 +98,14 @@ def test_recent_clicks_are_kept_within_a_size_and_each_gets_its_own_reply(publis
         assert reader.open(f"/models/{model}/blanket?node={node}").nodes("asked") == {node}
     assert [reader.open("/models/five/blanket?node=wet").code for _ in range(2)] == [400, 400]
     assert 1 < len(kept) < 5
+
+
+def test_a_share_is_used_up_sooner_in_company(monkeypatch):
+    monkeypatch.setattr(allowance, "monotonic", lambda: 0.0)
+    monkeypatch.setattr(allowance, "thread_time", count(step=0.015).__next__)
+    alone, shared = allowance.Allowance(), allowance.Allowance()
+    for own, subjects in [(alone, "aaaa"), (shared, "bababa")]:
+        for subject in subjects:
+            with own.charging(subject):
+                pass
+    assert (alone.is_spent("a"), shared.is_spent("a")) == (False, True)
