@@ -42,7 +42,7 @@ def create_app(
 ) -> Starlette:
     """What a whole class sends at once takes a few plain routes, which compress their own replies.
     FastAPI's layers would double their cost, so it serves whatever they do not."""
-    pools = {"lessons": Pool(niceness=10), "bulk": Pool(), "playground": Pool(limits.MOST_SECONDS)}
+    pools = {"lessons": Pool(), "bulk": Pool(), "playground": Pool(limits.MOST_SECONDS)}
     course = Course(locate(book, database))
 
     @asynccontextmanager

@@ -36,8 +36,7 @@ class Busy(FactorbookError):
 class Pool:
     """Each process opens the book for itself, and keeps what it has compiled."""
 
-    def __init__(self, seconds: int | None = None, niceness: int = 15):
-        self.niceness = niceness
+    def __init__(self, seconds: int | None = None):
         self.seconds = seconds or SECONDS
         self.waiting, self._allowance = 0, Allowance()
 
@@ -86,9 +85,7 @@ class Pool:
     @cached_property
     def _processes(self) -> ProcessPool:
         context: Any = multiprocessing.get_context("spawn")
-        return ProcessPool(
-            PROCESSES, initializer=restraint.begin, initargs=[self.niceness], context=context
-        )
+        return ProcessPool(PROCESSES, initializer=restraint.begin, context=context)
 
 
 def _work(seconds: int, book: Path, edition: str, job: Callable[..., T], *arguments: object) -> T:

@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from contextlib import suppress
 
 from pebble import ProcessExpired
 from threadpoolctl import threadpool_limits
@@ -10,13 +11,17 @@ from threadpoolctl import threadpool_limits
 BYTES = 4 * 2**30
 
 
-def begin(niceness: int) -> None:
+def begin() -> None:
     threadpool_limits(1)  # one request, one core
     if sys.platform == "linux":
         import resource
 
         resource.setrlimit(resource.RLIMIT_DATA, (BYTES, BYTES))
-        os.nice(niceness)
+        # Being nice is not enough: Linux would count this core as taken, and crowd the server
+        # on to another. Some sandboxes allow only that, though.
+        os.nice(10)
+        with suppress(OSError):
+            os.sched_setscheduler(0, os.SCHED_IDLE, os.sched_param(0))
 
 
 def allow(seconds: int) -> None:
