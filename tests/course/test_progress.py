@@ -227,3 +227,10 @@ def test_too_many_answers_are_refused_but_reading_goes_on(app, ada, limit):
     *_, last = (ada.answer("two", str(n)) for n in range(4))
     assert (last.code, "retry-after" in last.response.headers) == (429, True)
     assert ada.get("/lessons/one").status_code == 200
+
+
+def test_a_head_request_for_a_question_is_no_answer(start, file):
+    ada = Device(start(file))
+    ada.answer("two", "2")
+    assert ada.head("/questions/one/blanket").status_code == 200
+    assert ada.attempts == [("two", "right", True)]

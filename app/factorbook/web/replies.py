@@ -7,7 +7,6 @@ from fastapi import Request, Response
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import HTMLResponse, RedirectResponse
 from pydantic import Field
-from pydantic_core import to_json
 
 from factorbook.book import Lesson
 from factorbook.book.urls import address
@@ -78,8 +77,8 @@ def attachment(response: Response, name: str) -> Response:
     return response
 
 
-def as_json(request: Request, value: object) -> Response:
-    return Kept(to_json(value)).sent(request.scope, "application/json", {})
+def as_json(request: Request, body: Kept) -> Response:
+    return body.sent(request.scope, "application/json", {})
 
 
 def html(request: Request, text: str | Kept, status: int = 200) -> Response:

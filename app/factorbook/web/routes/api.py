@@ -11,7 +11,7 @@ from factorbook.engine.model import Model
 from factorbook.figures.base import has_quick_marginals, is_heavy
 from factorbook.web import queries
 from factorbook.web.kept import Kept
-from factorbook.web.replies import pool_of, site_of
+from factorbook.web.replies import as_json, pool_of, site_of
 from factorbook.web.site import Site
 
 router = APIRouter(
@@ -66,8 +66,7 @@ async def _answer(
 ) -> Response:
     site, pool = site_of(request), pool_of(request, "bulk")
     heavy = await run_in_threadpool(lambda: is_heavy_on(site.model(name)))
-    body = await pool.run_or_do(site, heavy, _json, name, answer)
-    return body.sent(request.scope, "application/json", {})
+    return as_json(request, await pool.run_or_do(site, heavy, _json, name, answer))
 
 
 def _json(site: Site, name: str, answer: Callable[[Model], Any]) -> Kept:

@@ -12,6 +12,7 @@ from starlette.routing import Route
 from factorbook.figures.base import File
 from factorbook.web.kept import Kept
 from factorbook.web.replies import (
+    as_json,
     attachment,
     here_or_in_a_thread,
     html,
@@ -37,8 +38,7 @@ async def embedded(section: str, request: Request) -> Response:
 
 
 async def frames(section: str, request: Request) -> Response:
-    batch = await _run(request, _frames, *_asked(request, section), heavy=True)
-    return batch.sent(request.scope, "application/json", {})
+    return as_json(request, await _run(request, _frames, *_asked(request, section), heavy=True))
 
 
 async def download(section: str, request: Request) -> Response:

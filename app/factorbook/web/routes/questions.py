@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from fastapi import APIRouter, Request, Response
 from fastapi.concurrency import run_in_threadpool
+from pydantic_core import to_json
 from starlette.routing import Route
 
 from factorbook.course.records import PRACTICE
@@ -11,6 +12,7 @@ from factorbook.errors import FactorbookError, unknown
 from factorbook.questions.base import ACTS, Attempt
 from factorbook.questions.modelled import LEVELS
 from factorbook.web.identity import Held, remember, secret_for_saving, secret_held
+from factorbook.web.kept import Kept
 from factorbook.web.live import LiveQuestion
 from factorbook.web.replies import as_json, html, lesson_of, site_of, syllabus_of, wants_fragment
 from factorbook.web.saving import graded, history_of, restored, save
@@ -33,7 +35,7 @@ async def answers(request: Request) -> Response:
         if syllabus.now(each.place)[0] == slug:
             here[each.place.name].append(each)
     found = {name: await restored(site.question(slug, name), own) for name, own in here.items()}
-    return as_json(request, found)
+    return as_json(request, Kept(to_json(found)))
 
 
 routes = [
@@ -62,7 +64,7 @@ async def generated(request: Request, kind: str, level: int, seed: int) -> Respo
 
 async def _respond(request: Request, live: LiveQuestion) -> Response:
     """Every answer to every question is graded here, and saved before the reply is sent."""
-    if request.method == "GET":
+    if request.method != "POST":
         return await run_in_threadpool(reply, request, live, Attempt())
     secret, (given, act) = await secret_held(request), await _posted(request)
     attempt, text = await graded(live, given, act)
