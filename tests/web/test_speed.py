@@ -26,6 +26,7 @@ def test_a_reply_is_the_same_compressed_or_not_and_need_not_be_sent_twice(bundle
     assert packed.content == plain.content
     assert packed.num_bytes_downloaded < plain.num_bytes_downloaded / 2
     assert packed.headers["vary"] == "HX-Request, Accept-Encoding"
+    assert set(plain.headers["vary"].split(", ")) == {"HX-Request", "Accept-Encoding"}
     again = headers | {"If-None-Match": packed.headers["etag"]}
     assert bundled.get(url, headers=again).status_code == 304
 

@@ -25,8 +25,8 @@ class Kept:
         return gzip.decompress(self.gzipped)
 
     def sent(self, scope: Scope, kind: str, headers: dict[str, str], status: int = 200) -> Response:
+        vary = f"{headers['Vary']}, Accept-Encoding" if "Vary" in headers else "Accept-Encoding"
+        headers = headers | {"Vary": vary}
         if "gzip" not in Headers(scope=scope).get("accept-encoding", ""):
             return Response(self.body, status, headers, kind)
-        vary = f"{headers['Vary']}, Accept-Encoding" if "Vary" in headers else "Accept-Encoding"
-        headers = headers | {"Content-Encoding": "gzip", "Vary": vary}
-        return Response(self.gzipped, status, headers, kind)
+        return Response(self.gzipped, status, headers | {"Content-Encoding": "gzip"}, kind)
